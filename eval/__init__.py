@@ -1,0 +1,1 @@
+"""Metrics, the harness that measures systems against the optimum, and its reports."""

@@ -1,0 +1,14 @@
+"""One short string with all that decides a number."""
+
+from packsum.budget import Budget
+from packsum.document import Document
+from packsum.version import __version__
+
+
+def signature(method: str, document: Document, budget: Budget) -> str:
+    """`method` is the metric's or the summarizer's own part."""
+    cleaned = "yes" if document.cleaned else "no"
+    return (
+        f"{method}|tok:unicode|clean:{cleaned}|split:given"
+        f"|budget:{budget}|fill:none|packsum:{__version__}"
+    )

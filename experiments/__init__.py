@@ -1,0 +1,1 @@
+"""The published tables and the speed benchmark, a script each."""

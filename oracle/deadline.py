@@ -1,0 +1,18 @@
+"""The time that one problem may take."""
+
+from packsum.oracle.kernel import working_seconds
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._start = working_seconds()
+        self._seconds = seconds
+
+    def elapsed(self) -> float:
+        return working_seconds() - self._start
+
+    def remaining(self) -> float:
+        return max(0.0, self._seconds - self.elapsed())
+
+    def passed(self) -> bool:
+        return self.remaining() == 0

@@ -1,0 +1,110 @@
+"""The integer program for a coverage objective, written once for every solver.
+
+    maximize    constant + sum_j gain_j x_j + sum_g sum_k weight_gk level_gk
+    subject to  sum_j length_j x_j <= capacity
+                sum_k level_gk <= sum_j count_gj x_j + sum of the seams that make g   for each g
+
+with x_j binary. Weights never rise with k, so levels fill in order without being told to.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
+
+from packsum.oracle.coverage import NO_TAIL, Coverage
+from packsum.oracle.kernel import Ints
+from packsum.oracle.program import Program, Terms
+from packsum.problem import Problem
+
+
+def whole_program(problem: Problem) -> Program:
+    """The program of a problem, with no reduction."""
+    assert isinstance(problem.objective, Coverage)
+    knapsack = problem.knapsack
+    lengths = {j: knapsack.lengths[j] for j in knapsack.candidates()}
+    return coverage_program(problem.objective, lengths, knapsack.capacity)
+
+
+def coverage_program(
+    coverage: Coverage, lengths: Mapping[int, int], capacity: int, required: Collection[int] = ()
+) -> Program:
+    """`lengths` has the utterances that may be selected, in order."""
+    program = Program(coverage.constant)
+    for j in lengths:
+        program.choices[j] = program.variable(
+            f"x_{j}", lower=int(j in required), worth=int(coverage.gain[j]), whole=True
+        )
+    program.at_most([(x, lengths[j]) for j, x in program.choices.items() if lengths[j]], capacity)
+
+    supply: defaultdict[int, Terms] = defaultdict(list)
+    for j, x in program.choices.items():
+        for gram, count in _row(j, coverage.hold_start, coverage.hold_gram, coverage.hold_count):
+            supply[gram].append((x, count))
+    if len(coverage.seam_gram):
+        for gram, seam in _add_seams(program, coverage):
+            supply[gram].append((seam, 1))
+
+    for gram, sources in supply.items():
+        # A run of levels with one weight is one variable.
+        runs = groupby(_row(gram, coverage.level_start, coverage.level_weight))
+        levels = [
+            program.variable(f"level_{gram}_{weight}", upper=len(list(run)), worth=weight)
+            for (weight,), run in runs
+        ]
+        taken = [(level, 1) for level in levels]
+        program.at_most(taken + [(source, -count) for source, count in sources], 0)
+    return program
+
+
+def _add_seams(program: Program, coverage: Coverage) -> list[tuple[int, int]]:
+    """Add a variable for each seam, which can be 1 only where the extract makes that seam.
+
+    A selected utterance may emit one unit of flow into the chain of its tail. A seam takes a
+    unit out of a chain. No flow passes a selected utterance, and none is lost, so a unit is taken
+    by the next selected utterance or by none:
+
+        emit_j <= x_j       sum_t seam_tj <= x_j       passing_j + x_j <= 1
+        passing_j + sum_t seam_tj = passing_(j-1) + emit_(j-1)
+        for each chain t, at each of its emitters:  what seams took so far <= what was emitted
+
+    The size is linear in the number of (tail, utterance) pairs. Returns (gram, variable) pairs.
+    """
+    made: list[tuple[int, int]] = []
+    put_in: defaultdict[int, list[int]] = defaultdict(list)
+    taken_out: defaultdict[int, list[int]] = defaultdict(list)
+
+    def settle(tail: int) -> None:
+        """Carry over what a chain still holds, which cannot be negative."""
+        if taken_out[tail]:
+            left = program.variable(f"left_{len(program.variables)}")
+            program.balance(put_in[tail], [left, *taken_out.pop(tail)])
+            put_in[tail] = [left]
+
+    arriving: list[int] = []
+    for j, x in program.choices.items():
+        seams = []
+        for tail, gram in _row(j, coverage.seam_start, coverage.seam_tail, coverage.seam_gram):
+            if put_in.get(tail):
+                seams.append(program.variable(f"seam_{tail}_{j}"))
+                taken_out[tail].append(seams[-1])
+                made.append((gram, seams[-1]))
+        if seams:
+            program.at_most([(seam, 1) for seam in seams] + [(x, -1)], 0)
+        passing = program.variable(f"passing_{j}")
+        program.balance(arriving, [passing, *seams])
+        program.at_most([(passing, 1), (x, 1)], 1)
+        arriving = [passing]
+        if (tail := int(coverage.tail[j])) != NO_TAIL:
+            settle(tail)
+            emit = program.variable(f"emit_{j}")
+            program.at_most([(emit, 1), (x, -1)], 0)
+            put_in[tail].append(emit)
+            arriving.append(emit)
+    for tail in list(taken_out):
+        settle(tail)
+    return made
+
+
+def _row(index: int, start: Ints, *columns: Ints) -> Iterator[tuple[int, ...]]:
+    cut = slice(start[index], start[index + 1])
+    return zip(*(column[cut].tolist() for column in columns), strict=True)

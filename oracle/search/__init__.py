@@ -1,0 +1,1 @@
+"""The compiled search behind the `auto` solver."""

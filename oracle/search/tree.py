@@ -1,0 +1,121 @@
+"""Branch and bound on the path bound.
+
+Effort is counted in nodes, never in seconds, and only a better extract replaces the incumbent.
+So the search takes the same course on every run, and the deadline can only cut it short.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from packsum.document import Selection
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.kernel import Flags, Floats, Ints
+from packsum.oracle.search.core import FREE, IN, OUT, Core, restrict
+from packsum.oracle.search.paths import decide
+from packsum.oracle.search.prices import opening_prices, tighten
+from packsum.oracle.search.rounding import round_shares
+
+_ROOT_STRIDE = 6.0
+_NODE_STRIDE, _NODE_STEPS = 0.3, 30
+_WORTH_REPRICING = 0.7  # A node that shrinks to this share is priced again before it is split.
+
+
+class _Node(NamedTuple):
+    """A parent, and the decisions that make this node of it."""
+
+    core: Core
+    prices: Ints
+    decision: Ints
+    seam_kept: Flags
+
+
+class Search:
+    """Closes the gap between an incumbent and a bound, both valid after every call."""
+
+    def __init__(self, root: Core, deadline: Deadline) -> None:
+        self._root, self._deadline = root, deadline
+        self._prices = opening_prices(root)
+        self._nodes_left = 0
+        self.selection: Selection = ()
+        self.value = -1
+        self.bound = root.coverage.ceiling()
+
+    @property
+    def finished(self) -> bool:
+        return self.value >= self.bound or self._deadline.passed()
+
+    def price_root(self, steps: int) -> None:
+        bound, share = tighten(self._root, self._prices, self.value + 1, steps, _ROOT_STRIDE)
+        self.offer(self._root, *round_shares(self._root, share))
+        self.rule_out(bound + 1)
+
+    def branch(self, nodes: int) -> None:
+        """Spend up to so many nodes on lowering the bound, and as many on raising the incumbent.
+
+        First look for an extract that meets the bound, then for ever less. A high goal rules out
+        most utterances at once, so those trees are small, and the first that holds an extract
+        holds the best. If that stalls, look for anything better than the incumbent.
+        """
+        self._nodes_left, drop = nodes, 0
+        while not self.finished and self._explore(self.bound - drop):
+            drop = 2 * drop + 1
+        self._nodes_left = nodes
+        if not self.finished:
+            self._explore(self.value + 1)
+
+    def remainder(self) -> Core:
+        """A core that holds the best extract, if that is better than the incumbent."""
+        return restrict(self._root, *decide(self._root, self._prices, self.value + 1))[0]
+
+    def offer(self, core: Core, value: int, chosen: Flags) -> None:
+        if value > self.value:
+            self.value, self.selection = value, core.selection(chosen)
+
+    def rule_out(self, goal: int) -> None:
+        """Record a proof that no extract both reaches `goal` and beats the incumbent."""
+        self.bound = min(self.bound, max(self.value, goal - 1))
+
+    def _explore(self, goal: int) -> bool:
+        """Search depth first among extracts of value `goal` or more. True if it got to the end."""
+        goal = max(goal, self.value + 1)
+        stack = [_Node(self._root, self._prices, *decide(self._root, self._prices, goal))]
+        while stack:
+            if self.finished or self._nodes_left == 0:
+                return False
+            self._nodes_left -= 1
+            stack.extend(self._expand(stack.pop(), goal))
+        self.rule_out(goal)
+        return True
+
+    def _expand(self, node: _Node, goal: int) -> Iterator[_Node]:
+        """The children of a node, the most promising last."""
+        core, grams = restrict(node.core, node.decision, node.seam_kept)
+        if core.capacity < 0:
+            return
+        prices = np.append(node.prices[grams], node.prices[-1])
+        bound, share = tighten(core, prices, max(goal, self.value + 1), _NODE_STEPS, _NODE_STRIDE)
+        if bound < goal or bound <= self.value:
+            return
+        self.offer(core, *round_shares(core, share))
+        if bound <= self.value or core.required.all():
+            return
+
+        decision, seam_kept = decide(core, prices, max(goal, self.value + 1))
+        undecided = decision == FREE
+        left = np.count_nonzero(undecided) + np.count_nonzero(seam_kept)
+        if not undecided.any() or left < _WORTH_REPRICING * (len(decision) + len(seam_kept)):
+            yield _Node(core, prices, decision, seam_kept)
+            return
+        j = _most_in_doubt(undecided, share, core.lengths)
+        for side in (OUT, IN) if share[j] > 0.5 else (IN, OUT):
+            split = decision.copy()
+            split[j] = side
+            yield _Node(core, prices, split, seam_kept)
+
+
+def _most_in_doubt(undecided: Flags, share: Floats, lengths: Ints) -> int:
+    """Long utterances go first: a short one has many stand-ins, so deciding it proves little."""
+    doubt = (np.minimum(share, 1 - share) + 0.01) * lengths
+    return int(np.where(undecided, doubt, -1).argmax())

@@ -1,0 +1,62 @@
+"""OR-Tools' CP-SAT."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from ortools.sat.python import cp_model
+
+from packsum.errors import SolverError
+from packsum.oracle.coverage import Coverage
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.model import whole_program
+from packsum.oracle.program import Program, Terms
+from packsum.problem import Answer, Problem
+
+ACCEPTS = (Coverage,)
+
+
+def solve(problem: Problem, deadline: Deadline) -> Answer:
+    return run(whole_program(problem), deadline)
+
+
+def run(program: Program, deadline: Deadline) -> Answer:
+    model = cp_model.CpModel()
+    variables = [model.new_int_var(v.lower, v.upper, v.name) for v in program.variables]
+
+    def form(terms: Terms) -> cp_model.LinearExpr:
+        return cp_model.LinearExpr.weighted_sum(
+            [variables[number] for number, _ in terms], [factor for _, factor in terms]
+        )
+
+    for terms, limit, equal in program.rows:
+        model.add_linear_constraint(form(terms), limit if equal else cp_model.INT_MIN, limit)
+    model.maximize(form(program.objective))
+
+    solver = cp_model.CpSolver()
+    solver.parameters.max_time_in_seconds = deadline.remaining()
+    solver.parameters.num_workers = 1  # With more, tied optima differ from run to run.
+    solver.parameters.linearization_level = 2  # Without the full LP it proves next to nothing.
+    solver.parameters.catch_sigint_signal = False  # Or Ctrl-C would pass for a time limit.
+    status = _solve_interruptibly(solver, model)
+
+    if status == cp_model.UNKNOWN:
+        # Stopped before a first solution, when the bound that it reports may be just a default.
+        return Answer((), None)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise SolverError(f"CP-SAT ended with the status {solver.status_name(status)}")
+    selection = tuple(j for j, x in program.choices.items() if solver.value(variables[x]))
+    return Answer(selection, program.constant + math.floor(solver.best_objective_bound + 0.5))
+
+
+def _solve_interruptibly(
+    solver: cp_model.CpSolver, model: cp_model.CpModel
+) -> cp_model.CpSolverStatus:
+    """Python handles signals in its main thread only, so that thread must be free to wait."""
+    with ThreadPoolExecutor(1) as thread:
+        search = thread.submit(solver.solve, model)
+        try:
+            return search.result()
+        finally:
+            while not search.done():  # A request to stop is lost if the search has not begun.
+                solver.stop_search()
+                wait([search], timeout=0.05)

@@ -1,0 +1,3 @@
+from packsum.cli import main
+
+main()

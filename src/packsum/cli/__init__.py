@@ -1,0 +1,22 @@
+"""The `packsum` command, a file for each subcommand."""
+
+import click
+
+from packsum.cli.fetch import fetch
+from packsum.cli.oracle import oracle
+from packsum.cli.run import run
+from packsum.cli.summarize import summarize
+from packsum.version import __version__
+
+
+@click.group(commands=[oracle, summarize, fetch])
+@click.version_option(__version__, prog_name="packsum")
+def packsum() -> None:
+    """Find the best extract that a budget allows, and prove it.
+
+    Try: packsum oracle sample --metric rouge-2 --budget 100w
+    """
+
+
+def main() -> None:
+    run(packsum)

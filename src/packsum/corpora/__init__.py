@@ -1,0 +1,45 @@
+"""Corpora by name: `sample`, `icsi:test`, `ami-asr:ES2004a`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Protocol
+
+from packsum.corpora.export import ARCHIVE as EXPORT_ARCHIVE
+from packsum.corpora.export import Export
+from packsum.corpora.meeting import Meeting
+from packsum.corpora.sample import Sample
+from packsum.errors import InputError
+from packsum.registry import look_up
+
+
+class Corpus(Protocol):
+    def splits(self) -> Mapping[str, Sequence[str]]:
+        """The ids of the meetings in `all` and in each other split. Needs no download."""
+
+    def meetings(self, ids: Sequence[str]) -> Iterator[Meeting]: ...
+
+
+CORPORA: dict[str, Corpus] = {
+    "sample": Sample(),
+    "icsi": Export("icsi"),
+    "icsi-asr": Export("icsi", asr=True),
+    "ami": Export("ami"),
+    "ami-asr": Export("ami", asr=True),
+}
+ARCHIVES = {name: EXPORT_ARCHIVE for name, corpus in CORPORA.items() if isinstance(corpus, Export)}
+
+
+def read_corpus(spec: str) -> Iterator[Meeting]:
+    """The meetings of `name:part`. A part is a split, or meetings with commas between them."""
+    name, _, wanted = spec.partition(":")
+    corpus = look_up(CORPORA, name, "corpus")
+    splits = corpus.splits()
+    choices = f"choose from {', '.join(splits)}, or a meeting such as {splits['all'][0]}"
+    if not wanted and len(splits) > 1:
+        raise InputError(f"say which part of the corpus, as in {name}:test; {choices}")
+    parts = {**splits, **{meeting.casefold(): [meeting] for meeting in splits["all"]}}
+    ids: list[str] = []
+    for part in (wanted or "all").split(","):
+        if part.strip().casefold() not in parts:
+            raise InputError(f"the corpus {name} has no part {part!r}; {choices}")
+        ids += parts[part.strip().casefold()]
+    return corpus.meetings(ids)

@@ -1,0 +1,127 @@
+"""A corpus's zip archive: where it is kept, how it is fetched, and how it is checked.
+
+Hosts repack these archives, so their bytes and top folder vary. Members are found by the end of
+their path, and the digests are of the members that are read.
+"""
+
+import hashlib
+import logging
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packsum.errors import DownloadError, InputError
+from packsum.files import staged
+
+_log = logging.getLogger(__name__)
+
+_LARGEST_MEMBER = 2**25  # Real ones are under 1 MB.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Members that are read together, and their digest."""
+
+    members: Sequence[str]
+    digest: str
+
+
+class _Damaged(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Archive:
+    name: str
+    addresses: Sequence[str]
+    root: str
+    """Members are named from this folder on, wherever it stands in their path."""
+    parts: Sequence[Part]
+
+    def read(self, parts: Iterable[Part]) -> Iterator[dict[str, str]]:
+        """The text of each part's members, after its digest is checked."""
+        path = self.fetch()
+        try:
+            for members in self._checked(path, parts):
+                yield {name: content.decode() for name, content in members.items()}
+        except _Damaged as damage:
+            raise InputError(f"{path}: {damage}; delete it to download it again") from None
+
+    def fetch(self) -> Path:
+        """The archive's path. A download gets that name only once all its parts are checked."""
+        path = data_folder() / self.name
+        if path.exists():
+            return path
+        mirror = os.environ.get("PACKSUM_MIRROR")
+        failures = []
+        for address in [f"{mirror.rstrip('/')}/{self.name}"] if mirror else self.addresses:
+            try:
+                with staged(path.parent) as scratch:
+                    _download(address, scratch / self.name)
+                    for _ in self._checked(scratch / self.name, self.parts):
+                        pass
+            except (OSError, _Damaged) as failure:  # The errors of `requests` are OSErrors.
+                failures.append(f"{address} ({_in_brief(failure)})")
+            else:
+                _log.info("saved %s", path)
+                return path
+        raise DownloadError(
+            f"could not download {' or '.join(failures)}; put {self.name} in a folder and name "
+            "that in PACKSUM_DATA, or use the sample (the input `sample`, or make CORPUS=sample)"
+        )
+
+    def _checked(self, path: Path, parts: Iterable[Part]) -> Iterator[dict[str, bytes]]:
+        reading = "the list of members"
+        try:
+            with zipfile.ZipFile(path) as archive:
+                found = {
+                    f"/{info.filename}".rpartition(f"/{self.root}/")[2]: info
+                    for info in archive.infolist()
+                }
+                for part in parts:
+                    members = {}
+                    for reading in part.members:
+                        if reading not in found or found[reading].file_size > _LARGEST_MEMBER:
+                            raise _Damaged(f"{reading} is missing or far too large")
+                        # Git may have changed the line ends.
+                        members[reading] = archive.read(found[reading]).replace(b"\r\n", b"\n")
+                    if digest(members.values()) != part.digest:
+                        raise _Damaged(f"wrong digest for {part.members[0]} and its annotations")
+                    yield members
+        except _DAMAGE as error:
+            raise _Damaged(f"cannot read {reading}: {error}") from error
+
+
+def digest(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+def data_folder() -> Path:
+    if folder := os.environ.get("PACKSUM_DATA"):
+        return Path(folder).expanduser()
+    import pooch
+
+    return Path(pooch.os_cache("packsum"))
+
+
+def _download(address: str, path: Path) -> None:
+    import pooch
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def __bool__(self) -> bool:  # pooch tests its truth, which tqdm takes from its total.
+            return True
+
+    with Bar(desc=f"downloading {path.name}", unit="B", unit_scale=True, delay=0.2) as bar:
+        pooch.HTTPDownloader(progressbar=bar, chunk_size=2**16)(address, path, None)
+
+
+def _in_brief(failure: BaseException) -> str:
+    """Network errors wrap each other several times over. The innermost one says it best."""
+    while not isinstance(failure, _Damaged) and (inner := failure.__cause__ or failure.__context__):
+        failure = inner
+    return str(failure)

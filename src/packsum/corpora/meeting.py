@@ -1,0 +1,69 @@
+"""A meeting with everything that its annotators made, and the documents that it gives."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from packsum.document import Document, Utterance
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence of an abstract, and the indices of the utterances that support it."""
+
+    text: str
+    links: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """One annotator's work. The extracts are the text of manual transcripts, also for ASR."""
+
+    sections: Mapping[str, Sequence[Sentence]]
+    extract: Sequence[str]
+    spoken: Sequence[str]
+    """The text of each utterance, as the annotator read it."""
+
+    def sentences(self) -> list[Sentence]:
+        return [sentence for section in self.sections.values() for sentence in section]
+
+    def linked(self) -> list[str]:
+        indices = {index for sentence in self.sentences() for index in sentence.links}
+        return [self.spoken[index] for index in sorted(indices)]
+
+
+@dataclass(frozen=True)
+class ReferenceKind:
+    name: str
+    extractive: bool
+    sentences: Callable[[Annotation], Sequence[str]]
+
+
+REFERENCE_KINDS = {
+    kind.name: kind
+    for kind in (
+        ReferenceKind("abstract", False, lambda work: [s.text for s in work.sections["abstract"]]),
+        ReferenceKind("full-abstract", False, lambda work: [s.text for s in work.sentences()]),
+        ReferenceKind("extract", True, lambda work: work.extract),
+        ReferenceKind("linked", True, Annotation.linked),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Meeting:
+    id: str
+    utterances: Sequence[Utterance]
+    annotations: Sequence[Annotation]
+
+    def document(self, kind: ReferenceKind, origin: str) -> Document:
+        sentences = [sentence for work in self.annotations for sentence in work.sentences()]
+        links = Counter(index for sentence in sentences for index in sentence.links)
+        return Document(
+            self.id,
+            tuple(replace(each, links=links[index]) for index, each in enumerate(self.utterances)),
+            tuple(tuple(kind.sentences(work)) for work in self.annotations),
+            annotators=len(self.annotations),
+            reference_kind=kind.name,
+            origin=origin,
+        )

@@ -1,0 +1,51 @@
+"""A text to summarize, with its references."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from packsum.errors import InputError
+
+Selection = tuple[int, ...]
+"""An extract: indices of utterances, from 0, ascending."""
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """A dialogue act or a sentence. `links` counts the abstract sentences that cite it."""
+
+    text: str
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    links: float | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """Utterances in order, and any number of references, each a tuple of sentences."""
+
+    id: str
+    utterances: tuple[Utterance, ...] = field(repr=False)
+    references: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
+    annotators: int | None = None
+    # These two go into the signature of every score.
+    reference_kind: str = "given"
+    cleaned: bool = False
+    origin: str = field(default="", compare=False)
+    """The file and line, or the corpus, for error messages."""
+
+    @property
+    def texts(self) -> list[str]:
+        return [utterance.text for utterance in self.utterances]
+
+    def sentences(self, selection: Iterable[int]) -> list[str]:
+        return [self.utterances[index].text for index in selection]
+
+    def error(self, cause: str) -> InputError:
+        return record_error(self.origin, self.id, cause)
+
+
+def record_error(origin: str, document_id: str, cause: str) -> InputError:
+    """An error that says where a document came from, which one it is, and what is wrong."""
+    place = f"{origin}, " if origin else ""
+    return InputError(f"{place}document {document_id!r}: {cause}")

@@ -1,0 +1,17 @@
+"""The errors that packsum raises on purpose. Each message is one line, written for the user."""
+
+
+class PacksumError(Exception):
+    """The base of every error below."""
+
+
+class InputError(PacksumError, ValueError):
+    """A file, document or setting cannot be used. The message says where and why."""
+
+
+class DownloadError(InputError):
+    """A corpus is not on disk and could not be fetched."""
+
+
+class SolverError(PacksumError):
+    """A solver died, or gave an answer that failed its check. No result is reported."""

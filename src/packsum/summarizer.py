@@ -1,0 +1,22 @@
+"""What a summarizer is given, and what it returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Protocol
+
+from packsum.budget import Knapsack
+from packsum.document import Selection, Utterance
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A document without its references, so that no summarizer can depend on them."""
+
+    utterances: Sequence[Utterance]
+    words: Sequence[int]
+    knapsack: Knapsack
+
+
+class Summarizer(Protocol):
+    def __call__(self, transcript: Transcript, rng: Random) -> Selection: ...

@@ -1,0 +1,38 @@
+"""Removes from a speech transcript what is not content: markup, fillers, fragments, repeats."""
+
+import re
+
+from packsum.text.tokens import tokenize
+
+_MARKUP = re.compile(
+    r"\{(?:disfmarker|vocalsound|nonvocalsound|gap|pause|comment)\}|@reject@", re.IGNORECASE
+)
+_FILLER = re.compile(r"u+h+m*|u+m+|e+h+m*|erm?|a+h+|o+h+|h+m+|mm+|m+h+m+|huh")
+_FRAGMENT = re.compile(r"\w-\W*$")
+_LONGEST_REPEAT = 3
+
+
+def drop_markup(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", text).split())
+
+
+def clean(text: str) -> str:
+    fields: list[str] = []
+    spoken: list[list[str]] = []
+    for field in drop_markup(text).split():
+        tokens = tokenize(field)
+        if not tokens or _FRAGMENT.search(field) or _is_filler(field, tokens):
+            continue
+        fields.append(field)
+        spoken.append(tokens)
+        for size in range(1, _LONGEST_REPEAT + 1):
+            if spoken[-size:] == spoken[-2 * size : -size]:
+                # The second copy stays: its punctuation is the one that the sentence goes on from.
+                del fields[-2 * size : -size], spoken[-size:]
+                break
+    return " ".join(fields)
+
+
+def _is_filler(field: str, tokens: list[str]) -> bool:
+    """`Uh,` and `mm-hmm` are. In capitals, as in `HMM` and `ER`, the same letters are a name."""
+    return not field.isupper() and all(map(_FILLER.fullmatch, tokens))

@@ -1,0 +1,58 @@
+"""Numbers for tokens and n-grams, so that all later work is on integer arrays."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsum.text.tokens import tokenize
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of several sentences, end to end. Equal tokens have equal numbers."""
+
+    numbers: Ints
+    start: Ints
+    """Sentence i is `numbers[start[i] : start[i + 1]]`."""
+
+    def sentence_of_each(self) -> Ints:
+        return np.repeat(np.arange(len(self.start) - 1), np.diff(self.start))
+
+
+class Vocabulary:
+    """Numbers tokens from 0 in order of first appearance, which no hash seed can change."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def encode(self, sentences: Sequence[str]) -> Tokens:
+        tokens = [tokenize(sentence) for sentence in sentences]
+        start = np.cumsum([0, *map(len, tokens)])
+        numbers = map(self._numbers.__getitem__, chain.from_iterable(tokens))
+        return Tokens(np.fromiter(numbers, np.int64, start[-1]), start)
+
+
+# An n-gram's key has its tokens' numbers as digits in this base. Two fit in 64 bits.
+BASE = 2**31
+
+
+def ngram_keys(tokens: Tokens, order: int, *, cross_sentences: bool) -> tuple[Ints, Ints]:
+    """A key for each n-gram of order 1 or 2, and the sentence in which it starts."""
+    size = max(len(tokens.numbers) - order + 1, 0)
+    keys = np.zeros(size, np.int64)
+    for offset in range(order):
+        keys = keys * BASE + tokens.numbers[offset : offset + size]
+    sentence = tokens.sentence_of_each()
+    if cross_sentences:
+        return keys, sentence[:size]
+    inside = sentence[:size] == sentence[order - 1 :]
+    return keys[inside], sentence[:size][inside]
