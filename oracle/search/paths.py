@@ -73,7 +73,7 @@ def walk(core: Core, prices: Ints, paths: Paths) -> tuple[int, int]:
     paths.by_tail[:] = NO_PATH
     longest, end = 0, -1
     for j in range(len(core.lengths)):
-        entry, entered_by = longest, -1
+        entry, entered_by = longest, np.int64(-1)
         for seam in range(unsigned(coverage.seam_start[j]), unsigned(coverage.seam_start[j + 1])):
             length = paths.by_tail[unsigned(coverage.seam_tail[seam])]
             length += prices[unsigned(coverage.seam_gram[seam])]

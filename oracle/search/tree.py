@@ -104,8 +104,9 @@ class Search:
 
         decision, seam_kept = decide(core, prices, max(goal, self.value + 1))
         undecided = decision == FREE
-        left = np.count_nonzero(undecided) + np.count_nonzero(seam_kept)
-        if not undecided.any() or left < _WORTH_REPRICING * (len(decision) + len(seam_kept)):
+        were_open = np.count_nonzero(~core.required) + len(seam_kept)
+        still_open = np.count_nonzero(undecided) + np.count_nonzero(seam_kept)
+        if not undecided.any() or still_open < _WORTH_REPRICING * were_open:
             yield _Node(core, prices, decision, seam_kept)
             return
         j = _most_in_doubt(undecided, share, core.lengths)

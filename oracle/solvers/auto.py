@@ -1,4 +1,4 @@
-"""The tuned path: a compiled bound, exact reductions and a search, then a solver on what is left."""
+"""The tuned path: a compiled bound, exact reductions, a search, then a solver on what is left."""
 
 import numpy as np
 
