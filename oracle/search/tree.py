@@ -65,9 +65,18 @@ class Search:
         if not self.finished:
             self._explore(self.value + 1)
 
-    def remainder(self) -> Core:
-        """A core that holds the best extract, if that is better than the incumbent."""
-        return restrict(self._root, *decide(self._root, self._prices, self.value + 1))[0]
+    def remainder(self) -> Core | None:
+        """A core that holds the best extract, if that is better than the incumbent.
+
+        None if the reductions leave no choice, and then the incumbent is proven.
+        """
+        core, _ = restrict(self._root, *decide(self._root, self._prices, self.value + 1))
+        if core.capacity >= 0:
+            if not core.required.all():
+                return core
+            self.offer(core, *round_shares(core, np.zeros(len(core.lengths))))
+        self.rule_out(self.value + 1)
+        return None
 
     def offer(self, core: Core, value: int, chosen: Flags) -> None:
         if value > self.value:

@@ -40,6 +40,7 @@ def run(program: Program, deadline: Deadline) -> Answer:
         folder = Path(name)
         columns, column_names, row_names, _ = model.writeMPS(folder / "model.mps", rename=True)
         log = _execute(folder, deadline)
+        in_time = not deadline.passed()
         if log is None:
             return Answer((), None)
         # The first item, `status`, says Optimal after a time limit too.
@@ -52,7 +53,8 @@ def run(program: Program, deadline: Deadline) -> Answer:
         return Answer((), None)
     selection = tuple(j for j, x in program.choices.items() if values[variables[x].name] > 0.5)
     found = sum(worth * values[variables[number].name] for number, worth in program.objective)
-    if outcome == pulp.LpSolutionOptimal:
+    # Past its limit CBC can take an unfinished LP for an infeasible one: that is no proof.
+    if outcome == pulp.LpSolutionOptimal and in_time:
         return Answer(selection, program.constant + math.floor(found + 0.005))
     logged = _LOWER_BOUND.search(log)
     if not logged:

@@ -19,7 +19,8 @@ def solve(problem: Problem, deadline: Deadline) -> Answer:
     return run(whole_program(problem), deadline)
 
 
-def run(program: Program, deadline: Deadline) -> Answer:
+def run(program: Program, deadline: Deadline, work: float = math.inf) -> Answer:
+    """`work` is a second limit, in CP-SAT's deterministic time, that ends every run alike."""
     model = cp_model.CpModel()
     variables = [model.new_int_var(v.lower, v.upper, v.name) for v in program.variables]
 
@@ -34,6 +35,7 @@ def run(program: Program, deadline: Deadline) -> Answer:
 
     solver = cp_model.CpSolver()
     solver.parameters.max_time_in_seconds = deadline.remaining()
+    solver.parameters.max_deterministic_time = work
     solver.parameters.num_workers = 1  # With more, tied optima differ from run to run.
     solver.parameters.linearization_level = 2  # Without the full LP it proves next to nothing.
     solver.parameters.catch_sigint_signal = False  # Or Ctrl-C would pass for a time limit.
