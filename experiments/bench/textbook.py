@@ -34,7 +34,9 @@ def textbook_rouge_2(document: Document, budget: str) -> float:
     for g, (bigram, held) in enumerate(holders.items()):
         counts = [reference[bigram] for reference in references]
         if max(counts):
-            levels = [model.add_variable(f"y{g}_{k}", cat=pulp.LpBinary) for k in range(max(counts))]
+            levels = [
+                model.add_variable(f"y{g}_{k}", cat=pulp.LpBinary) for k in range(max(counts))
+            ]
             model += pulp.lpSum(levels) <= pulp.lpSum(count * x[j] for j, count in held)
             hits += [sum(count > k for count in counts) * y for k, y in enumerate(levels)]
     model += pulp.lpSum(hits)

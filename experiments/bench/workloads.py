@@ -33,7 +33,7 @@ WORKLOADS = (
     Workload("sample:all"),
     Workload("icsi:test"),
     Workload("ami:test"),
-    Workload("ami:test", joined=16),
+    Workload("ami:test", joined=10),
 )
 
 

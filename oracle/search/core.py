@@ -28,6 +28,11 @@ class Core(NamedTuple):
     taken: Ints
     """Utterances of the whole problem that are in every extract and have left the core."""
 
+    def size(self) -> int:
+        """Roughly the time that one pass over it takes, and the memory that it holds."""
+        parts = self.lengths, self.coverage.hold_gram, self.coverage.seam_gram
+        return sum(map(len, parts)) + len(self.coverage.level_weight)
+
     def selection(self, chosen: Flags) -> Selection:
         return tuple(sorted([*self.taken.tolist(), *self.origin[chosen].tolist()]))
 

@@ -1,7 +1,7 @@
 """Branch and bound on the path bound.
 
-Effort is counted in nodes, never in seconds, and only a better extract replaces the incumbent.
-So the search takes the same course on every run, and the deadline can only cut it short.
+Work is counted in the sizes of nodes, never in seconds, and only a better extract replaces the
+incumbent. So the search takes the same course on every run, and the deadline can only cut it short.
 """
 
 from collections.abc import Iterator
@@ -20,6 +20,9 @@ from packsum.oracle.search.rounding import round_shares
 _ROOT_STRIDE = 6.0
 _NODE_STRIDE, _NODE_STEPS = 0.3, 30
 _WORTH_REPRICING = 0.7  # A node that shrinks to this share is priced again before it is split.
+_SETTLED_SHARE = 0.2  # So near to 0 or 1, the paths count as agreeing.
+_NODE_OVERHEAD = 1500  # The work of a node beyond its size.
+_MOST_HELD = 10**7  # About 200 MB. A dive that would need more is given up.
 
 
 class _Node(NamedTuple):
@@ -29,6 +32,8 @@ class _Node(NamedTuple):
     prices: Ints
     decision: Ints
     seam_kept: Flags
+    held: int
+    """The size of all the cores that the stack keeps for this node's ancestors."""
 
 
 class Search:
@@ -37,7 +42,8 @@ class Search:
     def __init__(self, root: Core, deadline: Deadline) -> None:
         self._root, self._deadline = root, deadline
         self._prices = opening_prices(root)
-        self._nodes_left = 0
+        self._share = np.zeros(len(root.lengths))
+        self._work_left = 0
         self.selection: Selection = ()
         self.value = -1
         self.bound = root.coverage.ceiling()
@@ -47,23 +53,35 @@ class Search:
         return self.value >= self.bound or self._deadline.passed()
 
     def price_root(self, steps: int) -> None:
-        bound, share = tighten(self._root, self._prices, self.value + 1, steps, _ROOT_STRIDE)
-        self.offer(self._root, *round_shares(self._root, share))
+        target = self.value + 1
+        bound, self._share = tighten(self._root, self._prices, target, steps, _ROOT_STRIDE)
+        self.offer(self._root, *round_shares(self._root, self._share))
         self.rule_out(bound + 1)
 
-    def branch(self, nodes: int) -> None:
-        """Spend up to so many nodes on lowering the bound, and as many on raising the incumbent.
+    def descend(self, work: int) -> None:
+        """Look for an extract that meets the bound, then for ever less.
 
-        First look for an extract that meets the bound, then for ever less. A high goal rules out
-        most utterances at once, so those trees are small, and the first that holds an extract
-        holds the best. If that stalls, look for anything better than the incumbent.
+        A high goal rules out most utterances at once, so those trees are small, and the first
+        that holds an extract holds the best.
         """
-        self._nodes_left, drop = nodes, 0
-        while not self.finished and self._explore(self.bound - drop):
+        self._work_left, drop = work, 0
+        while not self.finished:
+            goal = max(self.bound - drop, self.value + 1)
+            if not self._explore(goal, *decide(self._root, self._prices, goal)):
+                return
+            self.rule_out(goal)
             drop = 2 * drop + 1
-        self._nodes_left = nodes
-        if not self.finished:
-            self._explore(self.value + 1)
+
+    def improve(self, work: int) -> None:
+        """Look for a better incumbent where it and the paths disagree. This proves nothing."""
+        if self.finished:
+            return
+        self._work_left = work
+        decision, seam_kept = decide(self._root, self._prices, self.value + 1)
+        held = np.isin(self._root.origin, self.selection)
+        decision[held & (self._share > 1 - _SETTLED_SHARE)] = IN
+        decision[~held & (self._share < _SETTLED_SHARE)] = OUT
+        self._explore(self.value + 1, decision, seam_kept)
 
     def remainder(self) -> Core | None:
         """A core that holds the best extract, if that is better than the incumbent.
@@ -86,21 +104,19 @@ class Search:
         """Record a proof that no extract both reaches `goal` and beats the incumbent."""
         self.bound = min(self.bound, max(self.value, goal - 1))
 
-    def _explore(self, goal: int) -> bool:
+    def _explore(self, goal: int, decision: Ints, seam_kept: Flags) -> bool:
         """Search depth first among extracts of value `goal` or more. True if it got to the end."""
-        goal = max(goal, self.value + 1)
-        stack = [_Node(self._root, self._prices, *decide(self._root, self._prices, goal))]
+        stack = [_Node(self._root, self._prices, decision, seam_kept, held=0)]
         while stack:
-            if self.finished or self._nodes_left == 0:
+            if self.finished or self._work_left <= 0 or stack[-1].held > _MOST_HELD:
                 return False
-            self._nodes_left -= 1
             stack.extend(self._expand(stack.pop(), goal))
-        self.rule_out(goal)
         return True
 
     def _expand(self, node: _Node, goal: int) -> Iterator[_Node]:
         """The children of a node, the most promising last."""
         core, grams = restrict(node.core, node.decision, node.seam_kept)
+        self._work_left -= _NODE_OVERHEAD + core.size()
         if core.capacity < 0:
             return
         prices = np.append(node.prices[grams], node.prices[-1])
@@ -116,13 +132,13 @@ class Search:
         were_open = np.count_nonzero(~core.required) + len(seam_kept)
         still_open = np.count_nonzero(undecided) + np.count_nonzero(seam_kept)
         if not undecided.any() or still_open < _WORTH_REPRICING * were_open:
-            yield _Node(core, prices, decision, seam_kept)
+            yield _Node(core, prices, decision, seam_kept, node.held)
             return
         j = _most_in_doubt(undecided, share, core.lengths)
         for side in (OUT, IN) if share[j] > 0.5 else (IN, OUT):
             split = decision.copy()
             split[j] = side
-            yield _Node(core, prices, split, seam_kept)
+            yield _Node(core, prices, split, seam_kept, node.held + core.size())
 
 
 def _most_in_doubt(undecided: Flags, share: Floats, lengths: Ints) -> int:

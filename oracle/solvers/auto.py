@@ -10,25 +10,28 @@ from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.model import coverage_program
 from packsum.oracle.program import Program
-from packsum.oracle.search.core import root_core
+from packsum.oracle.search.core import Core, root_core
 from packsum.oracle.search.tree import Search
 from packsum.problem import Answer, Problem
 
 ACCEPTS = (Coverage,)
 
-# (pricing steps, nodes). Each round starts again, from better prices and a better incumbent.
-ROUNDS = ((80, 60), (320, 240), (1280, 960))
+# (pricing steps, work). Each round starts again, from better prices and a better incumbent.
+# A million units of work take about 0.1 s.
+ROUNDS = ((80, 300_000), (320, 1_200_000), (1280, 4_000_000))
 # What the search and CP-SAT may each spend when they first take turns: about a second.
-_TURN_NODES, _TURN_WORK = 4000, 0.5
+_SEARCH_TURN, _CPSAT_TURN = 12_000_000, 0.5
+_MOST_SEAMS_FOR_CPSAT = 20_000  # Beyond this it takes gigabytes, and finds nothing.
 
 
 def solve(problem: Problem, deadline: Deadline) -> Answer:
     assert isinstance(problem.objective, Coverage)
     root = root_core(problem.objective, problem.knapsack)
     search = Search(root, deadline)
-    for steps, nodes in ROUNDS:
+    for steps, work in ROUNDS:
         search.price_root(steps)
-        search.branch(nodes)
+        search.descend(work)
+        search.improve(work)
         if search.finished:
             break
     else:
@@ -44,7 +47,8 @@ def _finish_with_cbc(search: Search, deadline: Deadline) -> None:
     """Where many utterances are near equals, as in ROUGE-1, it takes cutting planes."""
     from packsum.oracle.solvers import cbc
 
-    _solve_remainder(search, partial(cbc.run, deadline=deadline))
+    if core := search.remainder():
+        _hand_over(search, core, partial(cbc.run, deadline=deadline))
 
 
 def _take_turns_with_cpsat(search: Search, deadline: Deadline) -> None:
@@ -53,15 +57,17 @@ def _take_turns_with_cpsat(search: Search, deadline: Deadline) -> None:
 
     effort = 1
     while not search.finished:
-        _solve_remainder(search, partial(cpsat.run, deadline=deadline, work=_TURN_WORK * effort))
-        search.branch(_TURN_NODES * effort)
-        effort *= 4
+        core = search.remainder()
+        if core and len(core.coverage.seam_gram) <= _MOST_SEAMS_FOR_CPSAT:
+            _hand_over(
+                search, core, partial(cpsat.run, deadline=deadline, work=_CPSAT_TURN * effort)
+            )
+        search.descend(_SEARCH_TURN * effort)
+        search.improve(_SEARCH_TURN * effort // 4)
+        effort *= 3
 
 
-def _solve_remainder(search: Search, run: Callable[[Program], Answer]) -> None:
-    core = search.remainder()
-    if core is None:
-        return
+def _hand_over(search: Search, core: Core, run: Callable[[Program], Answer]) -> None:
     lengths = dict(enumerate(core.lengths.tolist()))
     required = set(np.flatnonzero(core.required).tolist())
     answer = run(coverage_program(core.coverage, lengths, core.capacity, required))

@@ -9,6 +9,7 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 
 import pulp
 
@@ -81,24 +82,23 @@ def _model(program: Program) -> tuple[pulp.LpProblem, list[pulp.LpVariable]]:
 
 
 def _execute(folder: Path, deadline: Deadline) -> str | None:
-    """CBC's log, or None if it had to be cut off. `subprocess.run` kills it on any exception."""
+    """CBC's log, or None if it had to be cut off."""
     seconds = deadline.remaining()
     if seconds == 0:
         return None
     command = [EXECUTABLE, "model.mps", "-timeMode", "elapsed", "-seconds", f"{seconds:.3f}"]
     command += ["-ratioGap", "0", "-allowableGap", f"{_STEP}", "-increment", f"{_STEP}"]
     command += ["-solve", "-solution", "solution.txt"]
-    try:
-        process = subprocess.run(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=seconds + _GRACE_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return None
+    with subprocess.Popen(
+        command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True
+    ) as process:
+        try:
+            log, _ = process.communicate(timeout=seconds + _GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            process.kill()
+            process.wait()
     if process.returncode or not (folder / "solution.txt").exists():
         raise SolverError(f"CBC ended with the code {process.returncode} and no solution")
-    return process.stdout
+    return log

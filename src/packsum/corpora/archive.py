@@ -113,10 +113,16 @@ def _download(address: str, path: Path) -> None:
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[type-arg]
+        """Delayed, so that an address that does not answer shows no bar."""
+
         def __bool__(self) -> bool:  # pooch tests its truth, which tqdm takes from its total.
             return True
 
-    with Bar(desc=f"downloading {path.name}", unit="B", unit_scale=True, delay=0.2) as bar:
+        def reset(self, total: float | None = None) -> None:  # pooch redraws it at the end.
+            self.delay = 0
+            super().reset(total)
+
+    with Bar(desc=f"downloading {path.name}", unit="B", unit_scale=True, delay=0.001) as bar:
         pooch.HTTPDownloader(progressbar=bar, chunk_size=2**16)(address, path, None)
 
 

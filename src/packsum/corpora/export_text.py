@@ -18,8 +18,8 @@ _LONE_LETTER = re.compile(r"(?<!\S)[b-z](?!\S)")
 
 def tidy(text: str) -> str:
     text = _UNINTELLIGIBLE.sub("", drop_markup(text))
-    text = _BELONGS_TO_THE_LEFT.sub("", text)
-    return _QUOTED.sub(r'"\1"', text).lstrip(",.?! ").rstrip()
+    text = _QUOTED.sub(r'"\1"', text)
+    return _BELONGS_TO_THE_LEFT.sub("", text).lstrip(",.?! ").rstrip()
 
 
 def tidy_manual(text: str) -> str:

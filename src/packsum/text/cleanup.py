@@ -1,5 +1,6 @@
 """Removes from a speech transcript what is not content: markup, fillers, fragments, repeats."""
 
+import functools
 import re
 
 from packsum.text.tokens import tokenize
@@ -18,13 +19,14 @@ def drop_markup(text: str) -> str:
 
 def clean(text: str) -> str:
     fields: list[str] = []
-    spoken: list[list[str]] = []
+    spoken: list[str] = []
     for field in drop_markup(text).split():
-        tokens = tokenize(field)
-        if not tokens or _FRAGMENT.search(field) or _is_filler(field, tokens):
+        if not (word := _content(field)):
             continue
         fields.append(field)
-        spoken.append(tokens)
+        spoken.append(word)
+        if word not in spoken[-1 - _LONGEST_REPEAT : -1]:
+            continue
         for size in range(1, _LONGEST_REPEAT + 1):
             if spoken[-size:] == spoken[-2 * size : -size]:
                 # The second copy stays: its punctuation is the one that the sentence goes on from.
@@ -33,6 +35,10 @@ def clean(text: str) -> str:
     return " ".join(fields)
 
 
-def _is_filler(field: str, tokens: list[str]) -> bool:
-    """`Uh,` and `mm-hmm` are. In capitals, as in `HMM` and `ER`, the same letters are a name."""
-    return not field.isupper() and all(map(_FILLER.fullmatch, tokens))
+@functools.lru_cache(2**16)
+def _content(field: str) -> str:
+    """A field's tokens, or nothing for punctuation, a fragment or a filler."""
+    tokens = tokenize(field)
+    # In capitals, as in `HMM` and `ER`, a filler's letters are a name.
+    filler = not field.isupper() and all(map(_FILLER.fullmatch, tokens))
+    return "" if filler or _FRAGMENT.search(field) else " ".join(tokens)

@@ -1,0 +1,46 @@
+"""Options and fixtures for all tests. No test reaches beyond this machine."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the slow tests, and fail on a skip")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--full"):
+        report.outcome = "failed"
+        report.longrepr = f"no test may skip under --full: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_downloads():
+    """With a mirror set, packsum tries no other address. This one is a file name, not a host."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PACKSUM_MIRROR", "no-downloads-in-tests")
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Gives the path of a file in PACKSUM_DATA, or skips the test."""
+
+    def find(name):
+        folder = os.environ.get("PACKSUM_DATA")
+        if not folder or not (Path(folder) / name).exists():
+            pytest.skip(f"needs {name} in the folder that PACKSUM_DATA names")
+        return Path(folder) / name
+
+    return find

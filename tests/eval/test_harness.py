@@ -1,0 +1,94 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import packsum
+from packsum.eval.best import Oracle
+from packsum.eval.harness import Condition, measure
+from packsum.eval.metrics import parse_metric
+from packsum.eval.statistics import bootstrap_interval
+from packsum.eval.systems import Output, baselines
+from tests.cases import document
+
+HALF = document(["x y", "a b", "c d"], ["a b c d"], name="half")
+NOTHING = document(["x y"], ["a b"], name="=1+1")
+
+
+def report_on(*documents, systems=None, oracle=None):
+    metric, budget = parse_metric("rouge-1", "text"), packsum.Budget.parse("2w")
+    condition = Condition("c", documents, metric, budget)
+    return measure([condition], systems or baselines(), oracle or Oracle())
+
+
+def read(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_gap_report(tmp_path):
+    report_on(HALF, NOTHING).write(tmp_path)
+    rows = read(tmp_path / "gaps.csv")
+    assert ", ".join(rows[0]) == (
+        "condition, document, system, score, optimum, bound, status, gap, percent_of_optimum, "
+        "length, budget, seconds, signature"
+    )
+    half = {row["system"]: row for row in rows if row["document"] == "half"}
+    figures = ["score", "optimum", "bound", "gap", "percent_of_optimum", "length", "budget"]
+    assert [float(half["lead"][name]) for name in figures] == [0, 0.5, 0.5, 0.5, 0, 2, 2]
+    assert [row["status"] for row in half.values()] == ["feasible"] * 3 + ["optimal"]
+    assert float(half["oracle"]["percent_of_optimum"]) == 100
+    thirtieths = float(half["random"]["score"]) * 2 * 30
+    assert thirtieths == pytest.approx(round(thirtieths))
+    assert 10 < thirtieths < 30
+    # A bound of 0 has no percentages, and an id is never a formula.
+    assert {(row["document"], row["percent_of_optimum"]) for row in rows[4:]} == {("'=1+1", "")}
+
+
+def test_a_mean_percentage_is_a_ratio_of_means():
+    whole = document(["a b"], ["a b"], name="whole")
+    lead = report_on(HALF, whole).summary.set_index("system").loc["lead"]
+    assert lead["percent_of_optimum"] == pytest.approx(100 * 0.5 / 0.75)
+    assert list(lead[["score", "documents", "proven", "optimal", "feasible"]]) == [0.5, 2, 2, 1, 1]
+    assert lead["score_low"] < lead["score"] < lead["score_high"]
+
+
+def test_an_unproven_optimum_flatters_no_system():
+    systems = {"mine": lambda *_: Output([(1,)], 0.0)}
+    report = report_on(HALF, systems=systems, oracle=Oracle("exhaustive", 1e-9))
+    mine = report.gaps.set_index("system").loc["mine"]
+    assert list(mine[["optimum", "bound", "percent_of_optimum"]]) == [0.5, 1, 50]
+    assert set(report.gaps["status"]) == {"feasible"}
+    assert set(report.summary["proven"]) == {0}
+
+
+def test_a_score_above_the_bound_stops_the_run(monkeypatch):
+    solve = Oracle.solve
+    monkeypatch.setattr(Oracle, "solve", lambda *a: replace(solve(*a), bound=0.1))
+    with pytest.raises(packsum.SolverError, match="more than the bound"):
+        report_on(HALF)
+
+
+def test_an_interrupted_write_keeps_the_old_report(tmp_path, monkeypatch):
+    report_on(HALF).write(tmp_path)
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    to_csv = pd.DataFrame.to_csv
+
+    def interrupted(frame, path, **options):
+        to_csv(frame, path, **options)
+        if path.name == "summary.csv":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(pd.DataFrame, "to_csv", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        report_on(NOTHING).write(tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_interval_is_seeded_and_as_wide_as_theory_says():
+    values = np.random.default_rng(1).normal(size=400)
+    low, high = bootstrap_interval(values)
+    assert (low, high) == bootstrap_interval(values)
+    assert high - low == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.1)

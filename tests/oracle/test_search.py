@@ -1,0 +1,119 @@
+"""Each bound and reduction against brute force. They must hold at any prices, good or bad."""
+
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+
+import packsum
+from packsum.eval.metrics import parse_metric
+from packsum.eval.transcripts import transcript_of
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.search.core import FREE, IN, OUT, restrict, root_core
+from packsum.oracle.search.paths import SCALE, charge, decide, new_paths, walk
+from packsum.oracle.search.prices import opening_prices, tighten
+from packsum.oracle.search.tree import Search
+from tests.cases import random_case
+
+KINDS = pytest.mark.parametrize(("order", "mode"), [(2, "text"), (2, "utterance"), (1, "text")])
+
+
+def cases(order, mode, trials=150):
+    for seed in range(trials):
+        case = random_case(seed, order, mode)
+        problem = case.problem()
+        yield case, root_core(problem.objective, problem.knapsack), Random(seed)
+
+
+def extracts_of(core):
+    """The value that a core gives each of its extracts, by selection in the whole problem."""
+    values = {}
+    for flags in product(*([True] if needed else [False, True] for needed in core.required)):
+        chosen = np.array(flags, bool)
+        if core.lengths[chosen].sum() <= core.capacity:
+            values[core.selection(chosen)] = core.coverage.value(tuple(np.flatnonzero(chosen)))
+    return values
+
+
+def some_prices(core, rng):
+    prices = opening_prices(core)
+    if rng.random() < 0.3:
+        return np.array([rng.randrange(3 * SCALE) for _ in prices])
+    tighten(core, prices, 0, rng.choice([1, 5, 50]), 2.0)
+    return prices
+
+
+@KINDS
+def test_coverage_gives_every_extract_its_hits(order, mode):
+    for case, _, _ in cases(order, mode, 60):
+        objective = case.problem().objective
+        assert {each: objective.value(each) for each in case.all_hits} == case.all_hits, case
+        assert objective.ceiling() >= max(case.all_hits.values())
+
+
+@KINDS
+def test_restricting_keeps_values_and_the_best_extract_that_agrees(order, mode):
+    for case, core, rng in cases(order, mode):
+        for _ in range(2):
+            decision = np.array([rng.choice([OUT, IN, FREE, FREE]) for _ in core.lengths], np.int64)
+            decision[core.required] = IN
+            needed, banned = set(core.origin[decision == IN]), set(core.origin[decision == OUT])
+            agreeing = [s for s in extracts_of(core) if needed <= set(s) and banned.isdisjoint(s)]
+            core, _ = restrict(core, decision, np.ones(len(core.coverage.seam_gram), bool))
+            values = extracts_of(core)
+            assert all(case.all_hits[each] == value for each, value in values.items()), case
+            best = max(map(case.hits, agreeing), default=None)
+            assert max(values.values(), default=None) == best, case
+            if not values:
+                break
+
+
+@KINDS
+def test_the_path_bound_holds(order, mode):
+    for case, core, rng in cases(order, mode):
+        prices, paths = some_prices(core, rng), new_paths(len(core.lengths))
+        bound = charge(core, prices, paths.profit) + walk(core, prices, paths)[0]
+        assert bound >= max(case.all_hits.values()) * SCALE, case
+
+
+@KINDS
+def test_deciding_keeps_every_extract_that_reaches_the_target(order, mode):
+    decided = 0
+    for case, core, rng in cases(order, mode, 600):
+        target = max(case.all_hits.values()) - rng.choice([0, 0, 1, 2])
+        for _ in range(3):
+            decision, seam_kept = decide(core, some_prices(core, rng), target)
+            decided += np.count_nonzero(decision != FREE)
+            for selection, value in extracts_of(core).items():
+                if value >= target:
+                    assert set(core.origin[decision == IN]) <= set(selection), case
+                    assert set(core.origin[decision == OUT]).isdisjoint(selection), case
+            core, _ = restrict(core, decision, seam_kept)
+            values = extracts_of(core)
+            assert all(value <= case.all_hits[each] for each, value in values.items()), case
+            assert max(values.values()) == max(case.all_hits.values()), case
+    assert decided > 300
+
+
+@KINDS
+def test_the_search_is_sound_after_every_step_and_ends_from_poor_prices(order, mode):
+    for case, core, rng in cases(order, mode, 300):
+        search, most = Search(core, Deadline(60)), max(case.all_hits.values())
+        search.price_root(1)
+        for step in rng.choices([search.descend, search.improve], k=3):
+            step(rng.choice([1, 3000, 8000]))
+            assert search.value <= case.all_hits[search.selection] <= most <= search.bound, case
+        search.descend(10**7)
+        assert search.value == search.bound == most, case
+
+
+def test_the_search_alone_proves_a_meeting_with_a_knapsack_gap():
+    """Its nodes hold many required utterances, which must not pass for progress."""
+    for meeting in packsum.load("sample", refs="extract"):
+        knapsack = transcript_of(meeting, packsum.Budget.parse("15%w")).knapsack
+        objective = parse_metric("rouge-2", "text").judge(meeting).objective()
+        search = Search(root_core(objective, knapsack), Deadline(60))
+        search.price_root(300)
+        search.descend(10**7)
+        assert search.value == search.bound
