@@ -41,6 +41,7 @@ def test_cleanup_is_on_request(tmp_path):
         CLEAN.replace("\n", "\r"),
         "\n" + CLEAN.replace("\n", " \n\t\n"),
         CLEAN.rstrip(),
+        CLEAN.replace('"links": 2', '"links": "2", "start": NaN'),
         CLEAN.replace('"id"', '"ID"').replace('"text"', '"Text"').replace('"refer', '"Refer'),
     ],
 )
@@ -60,7 +61,7 @@ def test_a_file_as_people_save_it(tmp_path, content):
         ("[1]", "line 1: a document must be an object"),
         ('{"id": "x", "utterances": "a b"}', "line 1, document 'x': it needs \"utterances\""),
         ('{"id": "x", "utterances": ["a", null]}', "'x': utterance 1 is neither"),
-        ('{"id": "x", "utterances": [{"text": "a", "start": NaN}]}', "must be a number"),
+        ('{"id": "x", "utterances": [{"text": "a", "start": "soon"}]}', "must be a number"),
         ('{"id": "x", "utterances": [], "references": [[1]]}', "'x': reference 1 is neither"),
         ('{"id": "x", "utterances": [], "annotators": 0}', "'x': \"annotators\" must be"),
         ('{"id": "x", "ID": "y", "utterances": []}', "mean the same"),

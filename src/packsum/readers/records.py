@@ -1,6 +1,8 @@
 """From a record, as JSON gives it, to a `Document`. Names of fields may be in any letter case."""
 
-import sys
+import contextlib
+import math
+import reprlib
 from typing import Any
 
 from packsum.document import Document, Utterance, record_error
@@ -81,8 +83,11 @@ def _name(value: object, what: str) -> str | None:
 
 
 def _number(value: object, what: str) -> float | None:
+    """Also a number saved as text. NaN is how pandas and numpy say that it is missing."""
     if value is None:
         return None
-    if isinstance(value, int | float) and abs(value) <= sys.float_info.max:
-        return value
-    raise _Malformed(f"{what} must be a number")
+    if isinstance(value, int | float | str):
+        with contextlib.suppress(ValueError, OverflowError):
+            if not math.isinf(number := float(value)):
+                return None if math.isnan(number) else number
+    raise _Malformed(f"{what} must be a number, not {reprlib.repr(value)}")
