@@ -7,14 +7,14 @@ BIN := .venv/bin
 # The shell reads CORPUS from the environment, so that no character in it is taken for a command.
 export CORPUS
 
-.PHONY: demo table2 bench test lint
+.PHONY: demo table2 table3 compare-solvers bench test lint
 .DELETE_ON_ERROR:
 
-demo table2 bench: .venv/installed
-	@$(BIN)/python -m packsum.experiments.$@ $${CORPUS:+--corpus "$$CORPUS"} $(ARGS)
+demo table2 table3 compare-solvers bench: .venv/installed
+	@$(BIN)/python -m packsum.experiments.$(subst -,_,$@) $${CORPUS:+--corpus "$$CORPUS"} $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

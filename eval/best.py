@@ -4,66 +4,88 @@ import logging
 from dataclasses import dataclass
 
 from packsum import defaults
-from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError, SolverError
-from packsum.eval.metrics.metric import Metric
-from packsum.eval.signature import signature
-from packsum.eval.transcripts import require_words, transcript_of
+from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
+from packsum.oracle import interrupts
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.optimize import optimize
-from packsum.oracle.solvers import load_solver
-from packsum.problem import Problem, Status
+from packsum.oracle.solvers import HEURISTICS, RATIO_METHODS, SOLVERS, Settings, load_solver
+from packsum.problem import Status, Value
+from packsum.registry import look_up
 
 _log = logging.getLogger(__name__)
 
 _LONGEST_LIMIT = 10.0**6  # Stands in for longer ones, which timers and solvers do not take.
 
 
-def check(document: Document, metric: Metric, budget: Budget) -> None:
-    """Refuse what cannot be solved. It is quick, so a run can check all its input first."""
-    require_words(document)
-    metric.check(document, budget)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Oracle:
     solver: str = defaults.SOLVER
     time_limit: float = defaults.TIME_LIMIT
+    method: str | None = None
+    seed: int = defaults.SEED
 
     def __post_init__(self) -> None:
         if not isinstance(self.time_limit, int | float) or not self.time_limit > 0:
             raise InputError(f"the time limit must be seconds above zero, not {self.time_limit!r}")
-        load_solver(self.solver)
+        self.solver = look_up({name: name for name in SOLVERS}, self.solver, "solver")
+        methods = load_solver(self.solver).METHODS
+        if self.method is not None:
+            self.method = look_up({name: name for name in RATIO_METHODS}, self.method, "method")
+            if self.method not in methods:
+                raise InputError(f"the solver {self.solver} does not have the method {self.method}")
 
-    def solve(self, document: Document, metric: Metric, budget: Budget) -> OracleExtract:
-        check(document, metric, budget)
+    def check(self, goal: Goal) -> None:
+        if self.solver == "genetic" and goal.budget.amount is None:
+            raise InputError("genetic needs a budget: it adds utterances until none fits")
+
+    @interrupts.held_back()
+    def solve(self, document: Document, goal: Goal) -> OracleExtract:
+        self.check(goal)
         deadline = Deadline(min(self.time_limit, _LONGEST_LIMIT))
-        knapsack, judge = transcript_of(document, budget).knapsack, metric.judge(document)
-        problem = Problem(knapsack, judge.objective())
+        problem, judge = goal.pose(document)
         try:
-            solution = optimize(problem, load_solver(self.solver), deadline)
+            solution = optimize(problem, self.solver, deadline, Settings(self.method, self.seed))
         except InputError as refusal:
             raise document.error(str(refusal)) from None
-
-        score, bound = judge.score(solution.selection), judge.score_of(solution.bound)
-        if score != judge.score_of(solution.value):
+        value = solution.value
+        if value is not None and judge.score(solution.selection) != judge.score_of(value):
             raise SolverError(f"document {document.id!r}: the model and the text disagree")
-        if solution.status is not Status.OPTIMAL:
-            _log.warning(
-                "%s: not proven within the time limit of %g s; the optimum of %s at %s is "
-                "between %.5f and %.5f",
-                *(document.id, self.time_limit, metric.heading, budget, score, bound),
-            )
-        return OracleExtract(
+
+        def scored(value: Value | None) -> float | None:
+            return None if value is None else float(judge.score_of(value))
+
+        heuristic = self.solver in HEURISTICS
+        cut_short = deadline.passed() if heuristic else solution.status is Status.FEASIBLE
+        best = OracleExtract(
             document,
             solution.selection,
-            knapsack.length(solution.selection),
-            knapsack.capacity,
-            signature(metric.signature(document), document, budget),
-            float(score),
-            float(bound),
+            problem.knapsack.length(solution.selection),
+            problem.knapsack.capacity,
+            goal.signature(document),
+            scored(solution.value),
+            scored(solution.bound),
             solution.status,
             deadline.elapsed(),
+            cut_short,
+            solution.model,
+            tuple((done, float(judge.score_of(value))) for done, value in solution.trace),
         )
+        if shortfall := self._shortfall(best, goal):
+            _log.warning(
+                "%s: %s (%s at %s)", document.id, shortfall, goal.metric.heading, goal.budget
+            )
+        return best
+
+    def _shortfall(self, best: OracleExtract, goal: Goal) -> str | None:
+        if best.status is Status.INFEASIBLE:
+            return f"no extract meets the fill rule {goal.budget.fill}"
+        if not best.cut_short:
+            return None
+        limit = f"the time limit of {self.time_limit:g} s"
+        if best.bound is None:
+            return f"{self.solver} was stopped at {limit}"
+        between = f"the optimum is between {best.score:.5f} and {best.bound:.5f}"
+        return f"not proven within {limit} by {self.solver}; {between}"

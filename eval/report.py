@@ -1,16 +1,15 @@
 """The gap report: how far each system is from the optimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from packsum.eval.statistics import bootstrap_interval
+from packsum.extract import OracleExtract
 from packsum.files import staged
 from packsum.problem import Status
-
-ORACLE = "oracle"
 
 
 @dataclass(frozen=True)
@@ -28,41 +27,58 @@ class Row:
     budget: int
     seconds: float
     signature: str
+    cut_short: bool
+    solved: OracleExtract | None
+    """The system's own answer, if it is a solver."""
+
+
+_COLUMNS = [each.name for each in fields(Row) if each.name not in ("cut_short", "solved")]
 
 
 @dataclass(frozen=True)
 class Report:
     rows: tuple[Row, ...]
+    about_solvers: bool = False
+    """Whether to add each solver's own bound and the size of its model."""
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
         """A row for each condition, document and system."""
-        frame = pd.DataFrame([vars(row) for row in self.rows]).astype({"status": str})
-        return _with_gap(frame, before="length")
+        frame = pd.DataFrame([vars(row) for row in self.rows], columns=_COLUMNS)
+        frame = _with_gap(frame.astype({"status": str}), before="length")
+        return frame.join(self._solver_columns()) if self.about_solvers else frame
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each condition and system, of means over the documents."""
-        means = []
-        for (condition, system), rows in self.gaps.groupby(["condition", "system"], sort=False):
+        """A row for each condition and system. No document is left out of a mean."""
+        gaps = self.gaps.assign(cut_short=[row.cut_short for row in self.rows])
+        averaged = ["length", "budget", "seconds"]
+        own = ["own_bound", "variables", "constraints"] if self.about_solvers else []
+        summary = []
+        for (condition, system), rows in gaps.groupby(["condition", "system"], sort=False):
             low, high = bootstrap_interval(rows["score"])
-            means.append(
+            means = rows[["score", "optimum", "bound", *averaged, *own]].astype(float)
+            mean = means.mean(skipna=False)
+            summary.append(
                 {
                     "condition": condition,
                     "system": system,
                     "documents": len(rows),
-                    "score": rows["score"].mean(),
+                    "score": mean["score"],
                     "score_low": low,
                     "score_high": high,
-                    "optimum": rows["optimum"].mean(),
-                    "bound": rows["bound"].mean(),
+                    "optimum": mean["optimum"],
+                    "bound": mean["bound"],
                     "proven": (rows["optimum"] == rows["bound"]).sum(),
                     **{status.value: (rows["status"] == status).sum() for status in Status},
-                    **{name: rows[name].mean() for name in ("length", "budget", "seconds")},
+                    "cut_short": rows["cut_short"].sum(),
+                    **{name: mean[name] for name in averaged},
                     "signature": " ".join(rows["signature"].unique()),
+                    **({"proved_itself": rows["proved_itself"].sum()} if own else {}),
+                    **{name: mean[name] for name in own},
                 }
             )
-        return _with_gap(pd.DataFrame(means), before="proven")
+        return _with_gap(pd.DataFrame(summary), before="proven")
 
     def write(self, folder: Path) -> None:
         """Write `gaps.csv` and `summary.csv`. Neither appears until both are whole."""
@@ -70,6 +86,18 @@ class Report:
             for name, frame in (("gaps", self.gaps), ("summary", self.summary)):
                 cells = frame.round({"seconds": 4}).map(_as_text)
                 cells.to_csv(scratch / f"{name}.csv", index=False, errors="backslashreplace")
+
+    def _solver_columns(self) -> pd.DataFrame:
+        answers = [row.solved for row in self.rows]
+        models = [answer and answer.model for answer in answers]
+        return pd.DataFrame(
+            {
+                "proved_itself": [bool(a and a.status is Status.OPTIMAL) for a in answers],
+                "own_bound": pd.Series([a and a.bound for a in answers], dtype=float),
+                "variables": pd.Series([m and m.variables for m in models], dtype="Int64"),
+                "constraints": pd.Series([m and m.constraints for m in models], dtype="Int64"),
+            }
+        )
 
 
 def _with_gap(frame: pd.DataFrame, before: str) -> pd.DataFrame:

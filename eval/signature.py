@@ -10,5 +10,5 @@ def signature(method: str, document: Document, budget: Budget) -> str:
     cleaned = "yes" if document.cleaned else "no"
     return (
         f"{method}|tok:unicode|clean:{cleaned}|split:given"
-        f"|budget:{budget}|fill:none|packsum:{__version__}"
+        f"|budget:{budget}|fill:{budget.fill}|packsum:{__version__}"
     )

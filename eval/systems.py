@@ -1,16 +1,18 @@
-"""What the harness runs beside the oracle."""
+"""What the harness runs."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Protocol
 
 from packsum import defaults
-from packsum.budget import Budget
 from packsum.document import Document, Selection
 from packsum.eval.best import Oracle
+from packsum.eval.goal import Goal
 from packsum.eval.metrics.metric import Metric
 from packsum.eval.summarizers import SUMMARIZERS, BuiltIn
 from packsum.eval.transcripts import transcript_of
+from packsum.extract import OracleExtract
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,13 @@ class Output:
     """One extract, or several whose scores are averaged."""
     seconds: float
     """For one trial."""
+    cut_short: bool = False
+    solved: OracleExtract | None = None
+    """From a solver that worked on the report's own metric, whose bound therefore counts."""
 
 
 class System(Protocol):
-    def __call__(self, document: Document, budget: Budget) -> Output: ...
+    def __call__(self, document: Document, goal: Goal) -> Output: ...
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class Summarizing:
     built_in: BuiltIn
     seed: int
 
-    def __call__(self, document: Document, budget: Budget) -> Output:
-        transcript, start = transcript_of(document, budget), time.perf_counter()
+    def __call__(self, document: Document, goal: Goal) -> Output:
+        transcript, start = transcript_of(document, goal.budget), time.perf_counter()
         trials = [
             self.built_in.select(transcript, document.id, self.seed, trial)
             for trial in range(self.built_in.trials)
@@ -40,15 +45,19 @@ class Summarizing:
 
 
 @dataclass(frozen=True)
-class Optimizing:
-    """The optimum of one metric, to be scored on another."""
-
-    metric: Metric
+class Solving:
     oracle: Oracle
+    instead: Metric | None = None
+    """A metric to optimize in place of the one that it is scored on."""
+    seeds: int = 1
 
-    def __call__(self, document: Document, budget: Budget) -> Output:
-        best = self.oracle.solve(document, self.metric, budget)
-        return Output([best.selection], best.seconds)
+    def __call__(self, document: Document, goal: Goal) -> Output:
+        own = replace(goal, metric=self.instead or goal.metric)
+        seeds = range(self.oracle.seed, self.oracle.seed + self.seeds)
+        runs = [replace(self.oracle, seed=seed).solve(document, own) for seed in seeds]
+        seconds = fmean(run.seconds for run in runs)
+        trials, cut_short = [run.selection for run in runs], any(run.cut_short for run in runs)
+        return Output(trials, seconds, cut_short, runs[0] if own == goal else None)
 
 
 def baselines(seed: int = defaults.SEED) -> dict[str, System]:

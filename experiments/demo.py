@@ -1,19 +1,20 @@
 """The whole job on the sample, with no download."""
 
-from packsum.experiments.experiment import Experiment, Setting
+from packsum.cli.run import run
+from packsum.experiments.experiment import Experiment
+from packsum.experiments.settings import Setting
 
 DEMO = Experiment(
     name="demo",
     title="Baselines beside the best possible extract",
-    corpus="sample:all",
     settings=[
-        Setting("1", "rouge-1", "abstract", "100w"),
-        Setting("2", "rouge-1", "extract", "15%w"),
-        Setting("3", "rouge-2", "abstract", "100w"),
-        Setting("4", "rouge-2", "extract", "15%w"),
-        Setting("5", "rouge-2", "extract", "10%u"),
+        Setting("1", "sample:all", "rouge-1", "100w", "abstract"),
+        Setting("2", "sample:all", "rouge-1", "15%w", "extract"),
+        Setting("3", "sample:all", "rouge-2", "100w", "abstract"),
+        Setting("4", "sample:all", "rouge-2", "15%w", "extract"),
+        Setting("5", "sample:all", "rouge-2", "10%u", "extract"),
     ],
 )
 
 if __name__ == "__main__":
-    DEMO.main()
+    run(DEMO.command())

@@ -1,84 +1,80 @@
 """Turns a short description of conditions into a command that prints and writes their report."""
 
-import functools
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
 
 from packsum import defaults
-from packsum.budget import Budget
 from packsum.cli import options
-from packsum.cli.run import run
-from packsum.eval.best import Oracle
-from packsum.eval.harness import Condition, measure
-from packsum.eval.metrics import parse_metric
-from packsum.eval.systems import Optimizing, baselines
-from packsum.experiments.tables import Published, tables
-from packsum.inputs import load
+from packsum.experiments.papers import Published
+from packsum.experiments.settings import Setting
+from packsum.files import require_writable
+from packsum.oracle.solvers import EXACT_SOLVERS
 
 _log = logging.getLogger("packsum.experiments")
 
 
 @dataclass(frozen=True)
-class Setting:
-    """A condition, in the words of the command line."""
+class Optimizer:
+    """A solver as a system. Unless told otherwise, it is the oracle's, on the report's metric."""
 
-    name: str
-    metric: str
-    refs: str
-    budget: str
+    solver: str | None = None
+    metric: tuple[str, str] | None = None
+    """A metric and an n-gram mode."""
 
 
 @dataclass(frozen=True)
 class Experiment:
     name: str
     title: str
-    corpus: str
     settings: Sequence[Setting]
-    optima: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """Systems beside the baselines and the oracle: the optimum of a (metric, n-gram mode)."""
+    optimizers: Mapping[str, Optimizer] = field(default_factory=dict)
+    """The systems between the baselines and the oracle."""
     published: Published | None = None
 
-    def main(self) -> None:
+    def command(self) -> click.Command:
         @click.command(help=self.title)
-        @click.option("--corpus", default=self.corpus, show_default=True, help="Such as sample.")
+        @options.corpus
+        @options.out(f"results/{self.name}")
         @click.option(
-            "--out",
-            type=click.Path(file_okay=False, path_type=Path),
-            default=f"results/{self.name}",
-            show_default=True,
-            help="The folder for gaps.csv and summary.csv.",
+            "--solver",
+            type=click.Choice(EXACT_SOLVERS, case_sensitive=False),
+            default=defaults.SOLVER,
+            help="For the oracle.",
         )
-        @options.solver
         @options.time_limit
         @options.seed
-        def command(corpus: str, out: Path, solver: str, time_limit: float, seed: int) -> None:
-            self._run(corpus, out, Oracle(solver, time_limit), seed)
+        def command(
+            corpus: str | None, out: Path, solver: str, time_limit: float, seed: int
+        ) -> None:
+            self._run(corpus, out, solver, time_limit, seed)
 
-        run(command)
+        return command
 
-    def _run(self, corpus: str, out: Path, oracle: Oracle, seed: int) -> None:
-        documents = functools.cache(lambda refs: load(corpus, refs=refs))
-        conditions = [
-            Condition(
-                setting.name,
-                documents(setting.refs),
-                parse_metric(setting.metric, defaults.NGRAMS),
-                Budget.parse(setting.budget),
-            )
-            for setting in self.settings
-        ]
+    def _run(
+        self, corpus: str | None, out: Path, solver: str, time_limit: float, seed: int
+    ) -> None:
+        from packsum.eval.best import Oracle
+        from packsum.eval.harness import measure
+        from packsum.eval.metrics import parse_metric
+        from packsum.eval.systems import Solving, baselines
+        from packsum.experiments.conditions import conditions_of
+        from packsum.experiments.tables import score_tables
+
         systems = baselines(seed)
-        for name, objective in self.optima.items():
-            systems[name] = Optimizing(parse_metric(*objective), oracle)
+        for name, optimizer in {**self.optimizers, "oracle": Optimizer()}.items():
+            oracle = Oracle(optimizer.solver or solver, time_limit, seed=seed)
+            systems[name] = Solving(oracle, optimizer.metric and parse_metric(*optimizer.metric))
+        settings = [replace(each, corpus=corpus or each.corpus) for each in self.settings]
+        conditions = conditions_of(settings)
+        require_writable(out)
 
-        report = measure(conditions, systems, oracle, progress=True)
-        # The paper's figures are about its own data.
-        published = self.published if corpus.casefold() == self.corpus else None
-        click.echo(f"{self.title}\n{corpus}, {len(conditions[0].documents)} documents\n")
-        click.echo(tables(report, conditions, published))
+        report = measure(conditions, systems, progress=True)
         report.write(out)
         _log.info("wrote %s and %s", out / "gaps.csv", out / "summary.csv")
+        # The paper's figures are about its own data.
+        published = self.published if settings == list(self.settings) else None
+        click.echo(f"{self.title}\n\n{score_tables(report, conditions, published)}")

@@ -2,54 +2,65 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from packsum.eval.harness import Condition
 from packsum.eval.layout import text_table
-from packsum.eval.report import ORACLE, Report
+from packsum.eval.report import Report
+from packsum.experiments.papers import Published
+
+Mean = Mapping[Any, Any]
+"""A row of the summary."""
 
 
-@dataclass(frozen=True)
-class Published:
-    source: str
-    scores: Mapping[str, Mapping[str, float]]
-    """By condition and system."""
-
-
-def tables(report: Report, conditions: Sequence[Condition], published: Published | None) -> str:
-    means = {(row["condition"], row["system"]): row for row in report.summary.to_dict("records")}
-    systems = list(dict.fromkeys(system for _, system in means))
-
-    def table(group: Sequence[Condition], cell: Callable[[Mapping[Any, Any]], str]) -> str:
-        rows = [
-            [
-                each.name,
-                each.documents[0].reference_kind,
-                str(each.budget),
-                *(cell(means[each.name, system]) for system in systems),
-                f"{means[each.name, ORACLE]['proven']}/{len(each.documents)}",
-            ]
-            for each in group
-        ]
-        return text_table(["#", "references", "budget", *systems, "proven"], rows, labels=3)
-
-    def score(mean: Mapping[Any, Any]) -> str:
+def score_tables(
+    report: Report, conditions: Sequence[Condition], published: Published | None
+) -> str:
+    def score(mean: Mean) -> str:
         paper = published and published.scores[mean["condition"]].get(mean["system"])
         return f"{mean['score']:.3f}" + (f" ({paper:.2f})" if paper else "")
 
-    blocks = []
-    for heading, group in groupby(conditions, lambda each: each.metric.heading):
-        aside = f" (in brackets: {published.source})" if published else ""
-        blocks.append(f"{heading}{aside}\n{table(list(group), score)}")
-    blocks.append(f"Percent of optimum\n{table(conditions, _percent)}")
-    if any(mean["proven"] < mean["documents"] for mean in means.values()):
-        blocks.append("Where an optimum is not proven, percentages are of its upper bound.")
-    return "\n\n".join(blocks)
+    aside = f" (in brackets: {published.source})" if published else ""
+    blocks = [
+        f"{heading}{aside}\n{_table(report, list(group), score)}"
+        for heading, group in groupby(conditions, lambda each: each.goal.metric.heading)
+    ]
+    return "\n\n".join([*blocks, percent_table(report, conditions)])
 
 
-def _percent(mean: Mapping[Any, Any]) -> str:
+def percent_table(report: Report, conditions: Sequence[Condition]) -> str:
+    lines = ["Percent of optimum", _table(report, conditions, _percent)]
+    summary = report.summary
+    if summary["cut_short"].any():
+        lines.append("* The time limit stopped this system on some documents.")
+    if summary["infeasible"].any():
+        lines.append("Where no extract of some document meets the fill rule, there is no mean.")
+    if (summary["proven"] + summary["infeasible"] < summary["documents"]).any():
+        lines.append("Where an optimum is not proven, percentages are of its upper bound.")
+    return "\n".join(lines)
+
+
+def _table(report: Report, conditions: Sequence[Condition], cell: Callable[[Mean], str]) -> str:
+    summary, rows = report.summary, []
+    for condition in conditions:
+        means = summary[summary["condition"] == condition.name].to_dict("records")
+        document = condition.documents[0]
+        rows.append(
+            [
+                condition.name,
+                document.origin.rpartition(", line ")[0] or document.origin,
+                condition.goal.metric.ground_truth(document),
+                str(condition.goal.budget),
+                *(cell(mean) + "*" * bool(mean["cut_short"]) for mean in means),
+                f"{means[0]['proven']}/{len(condition.documents)}",
+            ]
+        )
+    header = ["#", "data", "against", "budget", *summary["system"].unique(), "proven"]
+    return text_table(header, rows, labels=4)
+
+
+def _percent(mean: Mean) -> str:
     percent = mean["percent_of_optimum"]
     if math.isnan(percent):
         return "-"

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uint64 as unsigned  # As an index it spares numba's check for negative ones.
 
 from packsum.document import Selection
-from packsum.oracle.kernel import Flags, Ints, kernel
+from packsum.oracle.kernel import Flags, Ints, inner_kernel, kernel
 
 NO_TAIL = 0
 """The tail of an utterance from which no seam starts."""
@@ -40,10 +41,15 @@ class Coverage(NamedTuple):
     def ceiling(self) -> int:
         return self.constant + int(self.gain.clip(min=0).sum() + self.level_weight.sum())
 
-    def trim(self, selection: Selection) -> Selection:
-        chosen = self.flags(selection)
-        _drop_idle(self, chosen)
-        return tuple(np.flatnonzero(chosen).tolist())
+    @classmethod
+    def of_gains(cls, gain: Ints) -> "Coverage":
+        """A plain sum over the selected utterances, with no grams."""
+        no_rows, none = np.zeros(len(gain) + 1, np.int64), np.zeros(0, np.int64)
+        tail, no_levels = np.full(len(gain), NO_TAIL), np.zeros(1, np.int64)
+        return cls(0, gain, no_rows, none, none, tail, no_rows, none, none, no_levels, none)
+
+    def is_linear(self) -> bool:
+        return not len(self.level_weight)
 
     def flags(self, selection: Selection) -> Flags:
         chosen = np.zeros(len(self.gain), np.bool_)
@@ -51,7 +57,11 @@ class Coverage(NamedTuple):
         return chosen
 
 
-@kernel
+def selection_of(chosen: Flags) -> Selection:
+    return tuple(np.flatnonzero(chosen).tolist())
+
+
+@inner_kernel
 def recount(coverage: Coverage, counts: Ints, gram: int, change: int) -> int:
     """Change a gram's count, and return the change in value."""
     before = counts[gram]
@@ -63,16 +73,20 @@ def recount(coverage: Coverage, counts: Ints, gram: int, change: int) -> int:
     return worth if change > 0 else -worth
 
 
-@kernel
+@inner_kernel
 def _recount_seam(coverage: Coverage, counts: Ints, left: int, right: int, change: int) -> int:
-    if left >= 0 and right < len(coverage.gain) and coverage.tail[left] != NO_TAIL:
-        for seam in range(coverage.seam_start[right], coverage.seam_start[right + 1]):
-            if coverage.seam_tail[seam] == coverage.tail[left]:
-                return recount(coverage, counts, coverage.seam_gram[seam], change)
-    return 0
+    if left < 0 or right == len(coverage.gain):
+        return 0
+    # At most one seam matches. A sum with no early exit is compiled into vector instructions.
+    tail, found = coverage.tail[left], 0
+    for seam in range(
+        unsigned(coverage.seam_start[right]), unsigned(coverage.seam_start[right + 1])
+    ):
+        found += (coverage.seam_tail[seam] == tail) * (coverage.seam_gram[seam] + 1)
+    return recount(coverage, counts, found - 1, change) if found else 0
 
 
-@kernel
+@inner_kernel
 def flip(coverage: Coverage, chosen: Flags, counts: Ints, j: int) -> int:
     """Add or remove utterance j, keep `counts` true to `chosen`, and return the change in value."""
     sign = -1 if chosen[j] else 1
@@ -103,18 +117,3 @@ def tally(coverage: Coverage, chosen: Flags) -> tuple[int, Ints]:
         if chosen[j]:
             value += flip(coverage, so_far, counts, j)
     return value, counts
-
-
-@kernel
-def _drop_idle(coverage: Coverage, chosen: Flags) -> None:
-    _, counts = tally(coverage, chosen)
-    # A removal makes a new seam, which can leave an utterance already looked at idle.
-    dropped = True
-    while dropped:
-        dropped = False
-        for j in range(len(chosen) - 1, -1, -1):
-            if chosen[j]:
-                if flip(coverage, chosen, counts, j) >= 0:
-                    dropped = True
-                else:
-                    flip(coverage, chosen, counts, j)

@@ -1,5 +1,6 @@
 """The time that one problem may take."""
 
+from packsum.oracle import interrupts
 from packsum.oracle.kernel import working_seconds
 
 
@@ -12,6 +13,8 @@ class Deadline:
         return working_seconds() - self._start
 
     def remaining(self) -> float:
+        """Every loop that can run long asks this, so it is also where Ctrl-C takes effect."""
+        interrupts.release()
         return max(0.0, self._seconds - self.elapsed())
 
     def passed(self) -> bool:

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import logging
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,10 +21,11 @@ Flags = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-_DIGEST = hashlib.sha256(b"".join(text for text in _SOURCES if b"@kernel" in text)).hexdigest()
+_WITH_KERNELS = [text for text in _SOURCES if re.search(rb"@(inner_)?kernel", text)]
+_DIGEST = hashlib.sha256(b"".join(_WITH_KERNELS)).hexdigest()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use, and keep the machine code on disk.
 
     numba's cache watches a kernel's own file only, and would keep the old code of a kernel that
@@ -31,7 +33,12 @@ def kernel(function: Function) -> Function:
     the files that hold a `@kernel`.
     """
     function.__qualname__ += f"_{_DIGEST[:12]}"
-    return cast(Function, numba.njit(cache=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """A kernel that makes no array. A call, or counting references, would outweigh its work."""
+    return kernel(function, _nrt=False, forceinline=True)
 
 
 def working_seconds() -> float:

@@ -9,7 +9,7 @@ with x_j binary. Weights never rise with k, so levels fill in order without bein
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from packsum.oracle.coverage import NO_TAIL, Coverage
 from packsum.oracle.kernel import Ints
@@ -22,7 +22,39 @@ def whole_program(problem: Problem) -> Program:
     assert isinstance(problem.objective, Coverage)
     knapsack = problem.knapsack
     lengths = {j: knapsack.lengths[j] for j in knapsack.candidates()}
-    return coverage_program(problem.objective, lengths, knapsack.capacity)
+    program = coverage_program(problem.objective, lengths, knapsack.capacity)
+    shortfall = [(x, -lengths[j]) for j, x in program.choices.items()]
+    if knapsack.least:
+        program.at_most(shortfall, -knapsack.least)
+    if knapsack.full:
+        _require_full(program, lengths, knapsack.capacity, shortfall)
+    return program
+
+
+def _require_full(
+    program: Program, lengths: Mapping[int, int], capacity: int, shortfall: Terms
+) -> None:
+    """The room left is less than the shortest utterance left.
+
+    With s_1 < s_2 < ... the lengths that occur, all_i can be 1 only if every utterance of length
+    s_i or less is selected:
+
+        all_i <= all_(i-1)      all_i <= x_j for each j of length s_i
+        capacity - length <= s_1 - 1 + sum_i (s_(i+1) - s_i) all_i
+    """
+    sizes = [*sorted(set(lengths.values())), capacity + 1]
+    allowance: Terms = []
+    room = capacity
+    for size, next_size in pairwise(sizes):
+        members = [x for j, x in program.choices.items() if lengths[j] == size]
+        room -= size * len(members)
+        if room < 0:
+            break
+        complete = program.variable(f"all_{size}")
+        for other in members + [shorter for shorter, _ in allowance[-1:]]:
+            program.at_most([(complete, 1), (other, -1)], 0)
+        allowance.append((complete, size - next_size))
+    program.at_most(shortfall + allowance, sizes[0] - 1 - capacity)
 
 
 def coverage_program(

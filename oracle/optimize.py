@@ -1,31 +1,42 @@
 """Run a solver, and check what it says."""
 
-from packsum.budget import Knapsack
+from dataclasses import replace
+
 from packsum.errors import InputError, SolverError
 from packsum.oracle.deadline import Deadline
-from packsum.oracle.solvers import Solver
+from packsum.oracle.solvers import HEURISTICS, Settings, load_solver
+from packsum.oracle.trimming import trim
 from packsum.problem import Answer, Problem, Solution
 
 
-def optimize(problem: Problem, solver: Solver, deadline: Deadline) -> Solution:
+def optimize(
+    problem: Problem, solver_name: str, deadline: Deadline, settings: Settings
+) -> Solution:
     """The solver's extract, trimmed and valued afresh. Only its bound is taken on trust."""
-    objective, lengths = problem.objective, problem.knapsack.lengths
+    objective, solver = problem.objective, load_solver(solver_name)
     if not isinstance(objective, solver.ACCEPTS):
-        raise InputError(f"this solver takes no {type(objective).__name__} objective")
+        raise InputError(f"the solver {solver_name} takes no {type(objective).__name__} objective")
     # Room beyond the whole document changes nothing, and would only strain solvers' arithmetic.
-    knapsack = Knapsack(lengths, min(problem.knapsack.capacity, sum(lengths)))
+    capacity = min(problem.knapsack.capacity, sum(problem.knapsack.lengths))
+    knapsack = replace(problem.knapsack, capacity=capacity)
+    problem = Problem(knapsack, objective)
 
-    if knapsack.candidates() and objective.ceiling() > objective.value(()):
-        answer = solver.solve(Problem(knapsack, objective), deadline)
+    start = knapsack.some_extract()
+    if start is None:
+        return Solution((), None, None)
+    if knapsack.candidates() and objective.ceiling() > 0:
+        answer = solver.solve(problem, deadline, settings)
     else:
-        answer = Answer((), objective.value(()))
+        answer = Answer(start, objective.value(start))
 
-    if not knapsack.allows(answer.selection):
-        raise SolverError("the solver's extract breaks the budget")
-    selection = objective.trim(answer.selection)
+    selection = start if answer.selection is None else answer.selection
+    if not knapsack.allows(selection):
+        raise SolverError(f"the extract from {solver_name} breaks the budget or its fill rule")
+    selection = trim(problem, selection)
     value, bound = objective.value(selection), objective.ceiling()
     if answer.bound is not None:
         bound = min(bound, answer.bound)
     if value > bound:
-        raise SolverError(f"the solver's bound of {bound} is below its own extract's {value}")
-    return Solution(selection, value, bound, deadline.elapsed())
+        raise SolverError(f"the bound {bound} from {solver_name} is below its extract's {value}")
+    exact = solver_name not in HEURISTICS
+    return Solution(selection, value, bound if exact else None, answer.model, answer.trace)

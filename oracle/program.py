@@ -1,8 +1,12 @@
 """An integer program, in a form that belongs to no one solver."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from packsum.document import Selection
+from packsum.problem import Answer, ModelSize
 
 Terms = list[tuple[int, int]]
 """A linear form, as (variable, coefficient) pairs that name each variable at most once."""
@@ -44,10 +48,29 @@ class Program:
             self.objective.append((number, worth))
         return number
 
+    def size(self) -> ModelSize:
+        return ModelSize(len(self.variables), len(self.rows))
+
     def at_most(self, terms: Terms, limit: int) -> None:
         if terms:
             self.rows.append(Row(terms, limit, equal=False))
 
+    def exactly(self, terms: Terms, limit: int) -> None:
+        self.rows.append(Row(terms, limit, equal=True))
+
     def balance(self, inflow: Iterable[int], outflow: Iterable[int]) -> None:
         terms = [(variable, 1) for variable in inflow] + [(variable, -1) for variable in outflow]
-        self.rows.append(Row(terms, 0, equal=True))
+        self.exactly(terms, 0)
+
+
+class Outcome(NamedTuple):
+    """A library's best selection, and a number that the objective cannot pass. Either may lack."""
+
+    selection: Selection | None = None
+    bound: float | None = None
+
+
+def whole_answer(program: Program, outcome: Outcome) -> Answer:
+    """The answer to a program whose optimum is an integer, so that its bound rounds down."""
+    bound = None if outcome.bound is None else math.floor(outcome.bound)
+    return Answer(outcome.selection, bound, program.size())

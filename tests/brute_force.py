@@ -1,6 +1,7 @@
-"""ROUGE and its optimum from the text alone. Nothing here uses packsum's own code."""
+"""Scores and extracts from the text alone. Nothing here uses packsum's own code."""
 
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations
 
 
@@ -34,3 +35,20 @@ def extracts(texts, capacity, unit):
         for selection in combinations(spoken, size):
             if length([texts[index] for index in selection], unit) <= capacity:
                 yield selection
+
+
+def f_score(sentences, references, order, mode):
+    found = hits(sentences, references, order, mode)
+    if not found:
+        return Fraction(0)
+    r = Fraction(found, sum(grams(reference, order, mode).total() for reference in references))
+    p = Fraction(found, len(references) * grams(sentences, order, mode).total())
+    return 2 * p * r / (p + r)
+
+
+def is_filled(texts, selection, capacity, unit, fill):
+    used = length([texts[index] for index in selection], unit)
+    if fill == "full":
+        others = [text for index, text in enumerate(texts) if text and index not in selection]
+        return all(used + length([text], unit) > capacity for text in others)
+    return fill == "none" or 100 * used >= int(fill.removesuffix("%")) * capacity

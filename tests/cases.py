@@ -1,16 +1,16 @@
 """Seeded random problems, with so few distinct words that clipping, seams and ties abound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 
 import packsum
-from packsum.eval.metrics import parse_metric
-from packsum.eval.transcripts import transcript_of
-from packsum.problem import Problem
+from packsum.eval.goal import Goal
 from tests import brute_force
 
 MODES = ["text", "utterance", "distinct"]
+FILLS = ["full", "none", "60%", "100%"]
 
 
 def document(texts, *references, name="d"):
@@ -26,23 +26,35 @@ class Case:
     mode: str
     capacity: int
     unit: str
+    measure: str = "r"
+    """Or `f`; or `wp` or `wr`, which use the links."""
+    fill: str = "none"
+    links: tuple = ()
 
     @property
     def document(self):
-        return document(self.texts, *self.references)
+        plain = document(self.texts, *self.references)
+        if not self.links:
+            return plain
+        linked = (
+            packsum.Utterance(t, links=n) for t, n in zip(self.texts, self.links, strict=True)
+        )
+        return replace(plain, utterances=tuple(linked), annotators=2)
 
     @property
     def budget(self):
         return f"{self.capacity}{self.unit}"
 
+    @property
+    def settings(self):
+        metric = self.measure if self.links else f"rouge-{self.order}:{self.measure}"
+        return {"metric": metric, "budget": self.budget, "ngrams": self.mode, "fill": self.fill}
+
     def solve(self, **options):
-        metric = f"rouge-{self.order}"
-        return packsum.solve(self.document, metric, budget=self.budget, ngrams=self.mode, **options)
+        return packsum.solve(self.document, **{**self.settings, **options})
 
     def problem(self):
-        objective = parse_metric(f"rouge-{self.order}", self.mode).judge(self.document).objective()
-        budget = packsum.Budget.parse(self.budget)
-        return Problem(transcript_of(self.document, budget).knapsack, objective)
+        return Goal.parse(**self.settings).pose(self.document)[0]
 
     def sentences(self, selection):
         return [self.texts[index] for index in selection]
@@ -52,6 +64,25 @@ class Case:
 
     def recall(self, selection):
         return brute_force.recall(self.sentences(selection), self.references, self.order, self.mode)
+
+    def score(self, selection):
+        if self.measure == "r":
+            return self.recall(selection)
+        if self.measure == "f":
+            texts = self.sentences(selection)
+            return float(brute_force.f_score(texts, self.references, self.order, self.mode))
+        links = sum(self.links[index] for index in selection)
+        whole = 2 * len(selection) if self.measure == "wp" else sum(self.links)
+        return float(Fraction(links, whole)) if links else 0.0
+
+    @cached_property
+    def all_scores(self):
+        """The score of every extract that meets the budget and the fill rule."""
+        return {
+            selection: self.score(selection)
+            for selection in brute_force.extracts(self.texts, self.capacity, self.unit)
+            if brute_force.is_filled(self.texts, selection, self.capacity, self.unit, self.fill)
+        }
 
     @cached_property
     def all_hits(self):
@@ -77,6 +108,18 @@ def random_case(seed, order=2, mode="text", size=9, words=(2, 3, 4, 6), longest=
     unit = rng.choice("wwu")
     capacity = rng.randint(1, max(2, brute_force.length(texts, unit) * 3 // 4))
     return Case(texts, references, order, mode, capacity, unit)
+
+
+def varied_case(seed, measure, order=2, mode="text", fill=None, **shape):
+    """A case for any metric, under the given fill rule or a random one."""
+    rng, case = Random(f"{seed} {measure}"), random_case(seed, order, mode, **shape)
+    links = ()
+    if measure in ("wp", "wr"):
+        links = [rng.choice([0, 0, 1, 1, 2, 5]) for _ in case.texts]
+        links[rng.randrange(len(links))] += 1
+    capacity = case.capacity if rng.random() < 0.85 else 99
+    fill = fill or rng.choice(FILLS)
+    return replace(case, measure=measure, fill=fill, links=tuple(links), capacity=capacity)
 
 
 def hard_document():

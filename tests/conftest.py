@@ -44,3 +44,9 @@ def real_data():
         return Path(folder) / name
 
     return find
+
+
+@pytest.fixture
+def brief_evolution(monkeypatch):
+    monkeypatch.setattr("packsum.oracle.solvers.genetic.ITERATIONS", 3000)
+    monkeypatch.setattr("packsum.oracle.solvers.genetic.HYPOTHESES", 20)

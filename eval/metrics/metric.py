@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Protocol
 
-from packsum.budget import Budget
+from packsum.budget import Fill
 from packsum.document import Document, Selection
-from packsum.problem import Objective
+from packsum.problem import Objective, Value
 
 
 class Judge(Protocol):
@@ -16,7 +16,7 @@ class Judge(Protocol):
 
     def objective(self) -> Objective: ...
 
-    def score_of(self, value: int) -> Fraction:
+    def score_of(self, value: Value) -> Fraction:
         """The score that a value of the objective stands for."""
 
 
@@ -25,9 +25,19 @@ class Metric(Protocol):
     def heading(self) -> str:
         """Its name in full, such as `ROUGE-2 recall, pooled`."""
 
+    @property
+    def is_recall(self) -> bool: ...
+
+    @property
+    def fill(self) -> Fill:
+        """The fill rule that applies unless another is asked for."""
+
+    def ground_truth(self, document: Document) -> str:
+        """What it scores against, in a word."""
+
     def signature(self, document: Document) -> str: ...
 
-    def check(self, document: Document, budget: Budget) -> None:
-        """Raise `InputError` if it cannot score this document under this budget."""
+    def check(self, document: Document) -> None:
+        """Raise `InputError` if it cannot score this document."""
 
     def judge(self, document: Document) -> Judge: ...

@@ -1,17 +1,19 @@
 """ROUGE-N with pooled references, as ROUGE-1.5.5 counts it with `-f A`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
-from packsum.budget import Budget
+from packsum.budget import Fill
 from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.eval.metrics.rouge_coverage import coverage_of
-from packsum.problem import Objective
-from packsum.text.ngrams import Ints, Vocabulary, ngram_keys
+from packsum.oracle.coverage import Coverage
+from packsum.oracle.ratio import Ratio
+from packsum.problem import Objective, Value
+from packsum.text.ngrams import Ints, Tokens, Vocabulary, ngram_keys
 from packsum.text.tokens import count_words
 
 
@@ -71,6 +73,10 @@ class RougeScorer:
             hits += int(np.minimum(counts[ours], allowed[theirs]).sum())
         return Overlap(hits, self.reference_ngrams, len(self.references) * int(counts.sum()))
 
+    def hits(self, utterances: Tokens) -> Coverage:
+        """The hits of every extract of these utterances, as an objective."""
+        return coverage_of(utterances, self.references, self.order, seams=self.mode.seams)
+
     def _count(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
         tokens = self.vocabulary.encode(sentences)
         keys, _ = ngram_keys(tokens, self.order, cross_sentences=self.mode.seams)
@@ -81,30 +87,39 @@ class RougeScorer:
 @dataclass(frozen=True)
 class RougeN:
     order: int
+    is_recall: bool
+    """Or else F."""
     mode: NgramMode
+    fill: Fill = field(default_factory=Fill)
+
+    def __post_init__(self) -> None:
+        if not self.is_recall and not self.mode.repeats:
+            raise InputError("distinct n-grams are for recall only; use text or utterance with F")
 
     @property
     def heading(self) -> str:
         unusual = "" if self.mode.seams else f", {self.mode.name} n-grams"
-        return f"ROUGE-{self.order} recall, pooled{unusual}"
+        return f"ROUGE-{self.order} {'recall' if self.is_recall else 'F'}, pooled{unusual}"
+
+    def ground_truth(self, document: Document) -> str:
+        return document.reference_kind
 
     def signature(self, document: Document) -> str:
         return (
-            f"rouge-{self.order}:r|ngrams:{self.mode.name}|stem:none"
+            f"rouge-{self.order}:{'r' if self.is_recall else 'f'}|ngrams:{self.mode.name}|stem:none"
             f"|refs:{document.reference_kind}|multi-ref:pooled"
         )
 
-    def check(self, document: Document, budget: Budget) -> None:
-        if budget.amount is None:
-            raise InputError("recall needs a budget: with none, nothing is gained by being brief")
+    def check(self, document: Document) -> None:
         if not document.references:
             raise document.error('it has no reference (the field "references")')
         for number, reference in enumerate(document.references, 1):
             if not any(map(count_words, reference)):
                 raise document.error(f"reference {number} has no words")
 
-    def judge(self, document: Document) -> "_Recall":
-        return _Recall(document, RougeScorer(document.references, self.order, self.mode))
+    def judge(self, document: Document) -> "_Recall | _F":
+        scorer = RougeScorer(document.references, self.order, self.mode)
+        return _Recall(document, scorer) if self.is_recall else _F(document, scorer)
 
 
 @dataclass(frozen=True)
@@ -116,9 +131,34 @@ class _Recall:
         return self.scorer.overlap(self.document.sentences(selection)).recall
 
     def objective(self) -> Objective:
-        scorer = self.scorer
-        utterances = scorer.vocabulary.encode(self.document.texts)
-        return coverage_of(utterances, scorer.references, scorer.order, seams=scorer.mode.seams)
+        return self.scorer.hits(self.scorer.vocabulary.encode(self.document.texts))
 
-    def score_of(self, value: int) -> Fraction:
+    def score_of(self, value: Value) -> Fraction:
         return Fraction(value, self.scorer.reference_ngrams or 1)
+
+
+@dataclass(frozen=True)
+class _F:
+    """F = 2 hits / (n-grams in the references + references * n-grams in the extract)."""
+
+    document: Document
+    scorer: RougeScorer
+
+    def score(self, selection: Selection) -> Fraction:
+        return self.scorer.overlap(self.document.sentences(selection)).f
+
+    def objective(self) -> Objective:
+        scorer, references = self.scorer, len(self.scorer.references)
+        utterances = scorer.vocabulary.encode(self.document.texts)
+        # A run of t tokens has t - (n - 1) n-grams. The extract is one run, or each utterance.
+        tokens, short, base = np.diff(utterances.start), scorer.order - 1, scorer.reference_ngrams
+        if scorer.mode.seams:
+            ngrams, base = tokens, base - references * short
+        else:
+            ngrams = (tokens - short).clip(min=0)
+        # At best, every n-gram of the references is hit and nothing else is said.
+        at_most = Fraction(1, 2) if scorer.reference_ngrams else 0
+        return Ratio(scorer.hits(utterances), references * ngrams, base, at_most)
+
+    def score_of(self, value: Value) -> Fraction:
+        return Fraction(2 * value)

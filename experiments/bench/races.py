@@ -1,57 +1,51 @@
-"""Who is timed against whom."""
+"""Who is timed against whom, and on what."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from packsum.api import solve
-from packsum.document import Document
-from packsum.problem import Status
+from packsum.experiments.bench.contenders import Contender, Packsum, Textbook
+from packsum.experiments.bench.workloads import SHORT, Workload
+from packsum.oracle.solvers import CHARNES_COOPER
 
-
-@dataclass(frozen=True)
-class Contender:
-    label: str
-    task: str
-    """Contenders with the same task must prove the same optima."""
-    optimum: Callable[[Document, str], float | None]
-    """From a document's text and a budget to the optimum, or None if it is not proven."""
+_OBJECTIVES = [
+    ("rouge-1", "text"),
+    ("rouge-2", "text"),
+    ("rouge-2", "utterance"),
+    ("rouge-2", "distinct"),
+    ("rouge-1:f", "text"),
+    ("rouge-2:f", "text"),
+    ("rouge-2:f", "utterance"),
+    ("wp", "text"),
+    ("wr", "text"),
+]
+_TIME_LIMIT = 10
 
 
 @dataclass(frozen=True)
 class Race:
-    title: str
+    workload: Workload
     contenders: Sequence[Contender]
     """The first is the yardstick."""
 
 
-@dataclass(frozen=True)
-class _Packsum:
-    metric: str
-    ngrams: str
-    solver: str
-
-    def __call__(self, document: Document, budget: str) -> float | None:
-        best = solve(document, self.metric, budget=budget, ngrams=self.ngrams, solver=self.solver)
-        return best.score if best.status is Status.OPTIMAL else None
+def against_the_textbook(corpus: str | None) -> Iterator[Race]:
+    """ROUGE-2 recall: auto beside the textbook model, from text to proven answer"""
+    ours = [Packsum("rouge-2", ngrams, "auto") for ngrams in ("utterance", "text")]
+    workloads = [Workload(name) for name in ("sample:all", "icsi:test", "ami:test")]
+    for workload in [Workload(corpus)] if corpus else [*workloads, Workload("ami:test", joined=10)]:
+        yield Race(workload, [Textbook(), *ours])
 
 
-def _packsum(metric: str, ngrams: str, solver: str) -> Contender:
-    return Contender(solver, f"{metric} {ngrams}", _Packsum(metric, ngrams, solver))
+def every_solver(corpus: str | None) -> Iterator[Race]:
+    """Every objective on every solver, beside CBC on the whole program, with 10 s a problem"""
+    budgets = [("abstract", "300w"), ("extract", "9%w")]
+    for workload in SHORT, Workload(corpus or "ami:ES2014b,TS3007c", budgets=budgets):
+        for metric, ngrams in _OBJECTIVES:
+            solvers: list[tuple[str, str | None]] = [("cbc", None), ("cpsat", None), ("auto", None)]
+            solvers += [("cbc", CHARNES_COOPER)] * (metric == "wp")
+            solvers += [("exhaustive", None)] * (workload is SHORT)
+            solvers += [("genetic", None), ("greedy", None)]
+            yield Race(workload, [Packsum(metric, ngrams, *each, _TIME_LIMIT) for each in solvers])
 
 
-def _textbook(document: Document, budget: str) -> float:
-    from packsum.experiments.bench.textbook import textbook_rouge_2  # Only its worker loads PuLP.
-
-    return textbook_rouge_2(document, budget)
-
-
-RACES = (
-    Race(
-        "ROUGE-2 recall, from text to proven answer",
-        [
-            Contender("textbook", "rouge-2 utterance", _textbook),
-            _packsum("rouge-2", "utterance", "auto"),
-            _packsum("rouge-2", "text", "auto"),
-        ],
-    ),
-)
+PARTS = {"textbook": against_the_textbook, "solvers": every_solver}

@@ -1,6 +1,7 @@
 """Times one contender in a process of its own, so that its peak memory is its own too."""
 
 import contextlib
+import logging
 import os
 import pickle
 import resource
@@ -9,23 +10,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from packsum.document import Document
 from packsum.errors import SolverError
-from packsum.experiments.bench.races import Contender
-from packsum.inputs import load
+from packsum.experiments.bench.contenders import Contender, Result
+from packsum.experiments.bench.workloads import Problems
 
 
 class Timing(NamedTuple):
     seconds: float
     peak_mb: float
-    optima: list[float | None]
+    results: list[Result]
 
 
-def time_alone(contender: Contender, problems: Sequence[tuple[Document, str]]) -> Timing:
+def time_alone(contender: Contender, problems: Problems) -> Timing:
     with tempfile.TemporaryDirectory(prefix="packsum-") as name:
         folder = Path(name)
         (folder / "job").write_bytes(pickle.dumps((contender, problems)))
@@ -43,15 +42,14 @@ def time_alone(contender: Contender, problems: Sequence[tuple[Document, str]]) -
 
 def _work() -> None:
     contender, problems = pickle.loads(Path("job").read_bytes())
-    # Untimed, so that imports and the loading of compiled code are left out for everyone.
-    for document in load("sample:all", refs="extract"):
-        contender.optimum(document, "20%w")
+    logging.disable(logging.WARNING)  # The table says what was not proven.
+    contender.warm_up()
     start = time.perf_counter()
-    optima = [contender.optimum(document, budget) for document, budget in problems]
+    results = [contender.solve(document, budget) for document, budget in problems]
     seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak_mb = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    Path("timing").write_bytes(pickle.dumps((seconds, peak_mb, optima)))
+    Path("timing").write_bytes(pickle.dumps((seconds, peak_mb, results)))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,9 @@ from itertools import chain
 from packsum.document import Document
 from packsum.inputs import load
 
-_BUDGETS = {"abstract": ("300w",), "extract": ("9%w", "14%w", "6%u")}
+Problems = list[tuple[Document, str]]
+
+_BUDGETS = (("abstract", "300w"), ("extract", "9%w"), ("extract", "14%w"), ("extract", "6%u"))
 
 
 @dataclass(frozen=True)
@@ -15,26 +17,33 @@ class Workload:
     corpus: str
     joined: int = 0
     """If above 0, so many meetings end to end as one document."""
+    excerpt: int = 0
+    """If above 0, only so many utterances of each meeting, from its first link on."""
+    budgets: Sequence[tuple[str, str]] = _BUDGETS
+    """Pairs of a kind of reference and a budget."""
 
     def __str__(self) -> str:
-        return f"{self.corpus}, {self.joined} joined" if self.joined else self.corpus
+        joined, excerpt = f", {self.joined} joined", f", {self.excerpt} utterances"
+        return self.corpus + joined * bool(self.joined) + excerpt * bool(self.excerpt)
 
-    def problems(self) -> list[tuple[Document, str]]:
+    def problems(self) -> Problems:
         problems = []
-        for refs, budgets in _BUDGETS.items():
+        for refs, budget in self.budgets:
             documents = load(self.corpus, refs=refs)
             if self.joined:
                 documents = [_join(documents[: self.joined])]
-            problems += [(document, budget) for document in documents for budget in budgets]
+            if self.excerpt:
+                documents = [_cut(document, self.excerpt) for document in documents]
+            problems += [(document, budget) for document in documents]
         return problems
 
 
-WORKLOADS = (
-    Workload("sample:all"),
-    Workload("icsi:test"),
-    Workload("ami:test"),
-    Workload("ami:test", joined=10),
-)
+SHORT = Workload("sample:kettle", excerpt=16, budgets=[("abstract", "45w")])
+
+
+def _cut(document: Document, size: int) -> Document:
+    first = next(place for place, each in enumerate(document.utterances) if each.links)
+    return replace(document, utterances=document.utterances[first : first + size])
 
 
 def _join(documents: Sequence[Document]) -> Document:

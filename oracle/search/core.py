@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from packsum.budget import Knapsack
 from packsum.document import Selection
+from packsum.knapsack import Knapsack
 from packsum.oracle.coverage import NO_TAIL, Coverage, recount
 from packsum.oracle.kernel import Flags, Ints, kernel
 
@@ -38,6 +38,7 @@ class Core(NamedTuple):
 
 
 def root_core(coverage: Coverage, knapsack: Knapsack) -> Core:
+    """The whole problem, folded. It knows no fill rule."""
     lengths = np.array(knapsack.lengths, np.int64)
     nothing_required = np.zeros(len(lengths), np.bool_)
     origin, taken = np.arange(len(lengths)), np.zeros(0, np.int64)

@@ -17,13 +17,23 @@ rounding error can turn into a false proof. The rent is the last entry of the ar
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint64 as unsigned  # As an index it spares numba's check for negative ones.
+from numpy import uint64 as unsigned
 
-from packsum.oracle.kernel import Flags, Ints, kernel
+from packsum.oracle.coverage import Coverage
+from packsum.oracle.kernel import Flags, Ints, inner_kernel, kernel
 from packsum.oracle.search.core import FREE, IN, OUT, Core
 
 SCALE = 2**18
 NO_PATH = -(2**61)
+LARGEST_SUM = 2**58
+"""Neither all prices nor all rents may add up to more, so that no sum overflows."""
+
+
+def fits_in_integers(coverage: Coverage) -> bool:
+    """Whether it is safe to price this objective. No price passes the highest weight."""
+    uses = int(coverage.hold_count.sum()) + len(coverage.gain) + len(coverage.level_weight)
+    largest = int(coverage.level_weight.max(initial=0)) * uses + abs(coverage.constant)
+    return (largest + int(np.abs(coverage.gain).sum())) * SCALE <= LARGEST_SUM
 
 
 class Paths(NamedTuple):
@@ -45,7 +55,7 @@ def new_paths(size: int) -> Paths:
     return Paths(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5])
 
 
-@kernel
+@inner_kernel
 def charge(core: Core, prices: Ints, profit: Ints) -> int:
     """Fill in each utterance's `profit`, and return the part of the bound that no path changes."""
     coverage, rent = core.coverage, prices[-1]
@@ -66,7 +76,7 @@ def charge(core: Core, prices: Ints, profit: Ints) -> int:
     return int(fixed)
 
 
-@kernel
+@inner_kernel
 def walk(core: Core, prices: Ints, paths: Paths) -> tuple[int, int]:
     """The length and the end of the longest path that passes every required utterance."""
     coverage = core.coverage

@@ -9,9 +9,9 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from packsum.oracle.coverage import Coverage
-from packsum.oracle.kernel import Floats, Ints, kernel
+from packsum.oracle.kernel import Floats, Ints, inner_kernel, kernel
 from packsum.oracle.search.core import Core
-from packsum.oracle.search.paths import SCALE, charge, new_paths, walk
+from packsum.oracle.search.paths import LARGEST_SUM, SCALE, charge, new_paths, walk
 
 _NEWEST_PATH = 0.25  # Its weight in the running average.
 _PULL = 0.15  # How far each step goes back toward the best prices.
@@ -42,6 +42,8 @@ def tighten(
     likely the best extract is to hold it.
     """
     coverage, size = core.coverage, len(core.lengths)
+    highest_rent = LARGEST_SUM // (core.lengths.sum() + core.capacity + 1)
+    prices[-1] = min(prices[-1], highest_rent)
     paths, trial, pace = new_paths(size), prices.copy(), _paces(core)
     usage, share = np.zeros(len(prices)), np.zeros(size)  # The last usage is of length.
     stride, decay = first_stride * SCALE, (_LAST_STRIDE / first_stride) ** (1 / steps)
@@ -73,6 +75,7 @@ def tighten(
                 break
         stride *= decay
         _move(coverage, core.capacity, trial, prices, usage, pace, stride)
+        trial[-1] = min(trial[-1], highest_rent)
     for j in range(size):
         share[j] /= votes
     return best // SCALE, share
@@ -96,7 +99,7 @@ def _paces(core: Core) -> Floats:
     return pace
 
 
-@kernel
+@inner_kernel
 def _move(
     coverage: Coverage,
     capacity: int,

@@ -10,12 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from packsum.document import Selection
+from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.kernel import Flags, Floats, Ints
-from packsum.oracle.search.core import FREE, IN, OUT, Core, restrict
+from packsum.oracle.search.core import FREE, IN, OUT, Core, restrict, root_core
 from packsum.oracle.search.paths import decide
 from packsum.oracle.search.prices import opening_prices, tighten
 from packsum.oracle.search.rounding import round_shares
+from packsum.oracle.trimming import trim
+from packsum.problem import Problem
 
 _ROOT_STRIDE = 6.0
 _NODE_STRIDE, _NODE_STEPS = 0.3, 30
@@ -39,13 +42,16 @@ class _Node(NamedTuple):
 class Search:
     """Closes the gap between an incumbent and a bound, both valid after every call."""
 
-    def __init__(self, root: Core, deadline: Deadline) -> None:
-        self._root, self._deadline = root, deadline
+    def __init__(self, problem: Problem, deadline: Deadline, start: Selection = ()) -> None:
+        """The problem has a coverage objective and no fill rule."""
+        assert isinstance(problem.objective, Coverage)
+        self._problem, self._deadline = problem, deadline
+        self._root = root = root_core(problem.objective, problem.knapsack)
+        self.has_seams = len(root.coverage.seam_gram) > 0
         self._prices = opening_prices(root)
         self._share = np.zeros(len(root.lengths))
         self._work_left = 0
-        self.selection: Selection = ()
-        self.value = -1
+        self.selection, self.value = start, problem.objective.value(start)
         self.bound = root.coverage.ceiling()
 
     @property
@@ -64,13 +70,15 @@ class Search:
         A high goal rules out most utterances at once, so those trees are small, and the first
         that holds an extract holds the best.
         """
-        self._work_left, drop = work, 0
+        weights = self._root.coverage.level_weight
+        hit = int(weights.min()) if len(weights) else 1  # More than 1 in a ratio's subproblem.
+        self._work_left, drop = work, hit - 1
         while not self.finished:
             goal = max(self.bound - drop, self.value + 1)
             if not self._explore(goal, *decide(self._root, self._prices, goal)):
                 return
             self.rule_out(goal)
-            drop = 2 * drop + 1
+            drop = 2 * drop + hit
 
     def improve(self, work: int) -> None:
         """Look for a better incumbent where it and the paths disagree. This proves nothing."""
@@ -97,8 +105,10 @@ class Search:
         return None
 
     def offer(self, core: Core, value: int, chosen: Flags) -> None:
+        """Take a core's extract if it is better. Trimmed and valued whole, it may gain more."""
         if value > self.value:
-            self.value, self.selection = value, core.selection(chosen)
+            self.selection = trim(self._problem, core.selection(chosen))
+            self.value = int(self._problem.objective.value(self.selection))
 
     def rule_out(self, goal: int) -> None:
         """Record a proof that no extract both reaches `goal` and beats the incumbent."""

@@ -1,5 +1,6 @@
 """The solvers, a module each. A module is imported when it is first asked for."""
 
+from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -10,20 +11,28 @@ if TYPE_CHECKING:
     from packsum.oracle.deadline import Deadline
 
 
+RATIO_METHODS = DINKELBACH, CHARNES_COOPER = "dinkelbach", "charnes-cooper"
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str | None = None
+    """For a ratio. None leaves the choice to the solver."""
+    seed: int = 0
+
+
 class Solver(Protocol):
     ACCEPTS: tuple[type, ...]
     """The kinds of objective that it can solve."""
+    METHODS: tuple[str, ...]
 
-    def solve(self, problem: Problem, deadline: "Deadline") -> Answer:
-        """The best extract found by the deadline, for a problem in which some utterance fits."""
+    def solve(self, problem: Problem, deadline: "Deadline", settings: Settings) -> Answer:
+        """The best extract found by the deadline. Some utterance fits, and some extract fills."""
 
 
-SOLVERS = {
-    "auto": "packsum.oracle.solvers.auto",
-    "cbc": "packsum.oracle.solvers.cbc",
-    "cpsat": "packsum.oracle.solvers.cpsat",
-    "exhaustive": "packsum.oracle.solvers.exhaustive",
-}
+EXACT_SOLVERS = ("auto", "cbc", "cpsat", "exhaustive")
+HEURISTICS = ("genetic", "greedy")
+SOLVERS = {name: f"{__name__}.{name}" for name in EXACT_SOLVERS + HEURISTICS}
 
 
 def load_solver(name: str) -> Solver:

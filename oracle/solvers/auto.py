@@ -1,81 +1,58 @@
-"""The tuned path: a compiled bound, exact reductions, a search, then a solver on what is left."""
+"""The tuned path: for each kind of problem, the fastest exact method that packsum has."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from packsum.errors import SolverError
+from packsum.document import Selection
 from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
-from packsum.oracle.model import coverage_program
-from packsum.oracle.program import Program
-from packsum.oracle.search.core import Core, root_core
-from packsum.oracle.search.tree import Search
+from packsum.oracle.dinkelbach import dinkelbach
+from packsum.oracle.length_table import solve_linear
+from packsum.oracle.ratio import Ratio
+from packsum.oracle.search.paths import fits_in_integers
+from packsum.oracle.search.portfolio import prove
+from packsum.oracle.solvers import CHARNES_COOPER, DINKELBACH, Settings, load_solver
+from packsum.oracle.solvers.greedy import extend
 from packsum.problem import Answer, Problem
 
-ACCEPTS = (Coverage,)
-
-# (pricing steps, work). Each round starts again, from better prices and a better incumbent.
-# A million units of work take about 0.1 s.
-ROUNDS = ((80, 300_000), (320, 1_200_000), (1280, 4_000_000))
-# What the search and CP-SAT may each spend when they first take turns: about a second.
-_SEARCH_TURN, _CPSAT_TURN = 12_000_000, 0.5
-_MOST_SEAMS_FOR_CPSAT = 20_000  # Beyond this it takes gigabytes, and finds nothing.
+ACCEPTS = (Coverage, Ratio)
+METHODS = (DINKELBACH, CHARNES_COOPER)
 
 
-def solve(problem: Problem, deadline: Deadline) -> Answer:
-    assert isinstance(problem.objective, Coverage)
-    root = root_core(problem.objective, problem.knapsack)
-    search = Search(root, deadline)
-    for steps, work in ROUNDS:
-        search.price_root(steps)
-        search.descend(work)
-        search.improve(work)
-        if search.finished:
-            break
-    else:
-        # The libraries are imported late, because most runs never come this far.
-        if len(root.coverage.seam_gram):
-            _take_turns_with_cpsat(search, deadline)
-        else:
-            _finish_with_cbc(search, deadline)
-    return Answer(search.selection, search.bound)
+def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    if not isinstance(problem.objective, Ratio):
+        return _solve_coverage(problem, problem.start(), deadline=deadline, hasty=False)
+    if settings.method == CHARNES_COOPER:
+        return load_solver("cbc").solve(problem, deadline, settings)
+    # Only the last subproblem needs a proof. For the others any better extract will do.
+    return dinkelbach(problem, partial(_solve_coverage, deadline=deadline, hasty=True), deadline)
 
 
-def _finish_with_cbc(search: Search, deadline: Deadline) -> None:
-    """Where many utterances are near equals, as in ROUGE-1, it takes cutting planes."""
-    from packsum.oracle.solvers import cbc
+def _solve_coverage(
+    problem: Problem, start: Selection, *, deadline: Deadline, hasty: bool
+) -> Answer:
+    coverage, knapsack = problem.objective, problem.knapsack
+    assert isinstance(coverage, Coverage)
+    if coverage.is_linear() and (answer := solve_linear(coverage, knapsack)):
+        return answer
+    if not fits_in_integers(coverage):
+        return _whole_program(problem, deadline)
+    if knapsack.is_filled(()):
+        return prove(problem, deadline, start, hasty=hasty)
 
-    if core := search.remainder():
-        _hand_over(search, core, partial(cbc.run, deadline=deadline))
+    # The optimum with no fill rule is a bound, and often it can be filled up at no cost.
+    relaxed = Problem(replace(knapsack, least=0, full=False), coverage)
+    unfilled = prove(relaxed, deadline, start, hasty=False)
+    assert unfilled.selection is not None and unfilled.bound is not None
+    filled = extend(problem, unfilled.selection, deadline, per_length=True)
+    best = max(filter(knapsack.allows, [start, filled]), key=coverage.value)
+    if coverage.value(best) == unfilled.bound or deadline.passed():
+        return replace(unfilled, selection=best)
+    whole = _whole_program(problem, deadline)
+    best = max(best, best if whole.selection is None else whole.selection, key=coverage.value)
+    bound = unfilled.bound if whole.bound is None else min(unfilled.bound, whole.bound)
+    return Answer(best, bound, whole.model)
 
 
-def _take_turns_with_cpsat(search: Search, deadline: Deadline) -> None:
-    """With seams, each of the two proves in a second some problems that stall the other."""
-    from packsum.oracle.solvers import cpsat
-
-    effort = 1
-    while not search.finished:
-        core = search.remainder()
-        if core and len(core.coverage.seam_gram) <= _MOST_SEAMS_FOR_CPSAT:
-            _hand_over(
-                search, core, partial(cpsat.run, deadline=deadline, work=_CPSAT_TURN * effort)
-            )
-        search.descend(_SEARCH_TURN * effort)
-        search.improve(_SEARCH_TURN * effort // 4)
-        effort *= 3
-
-
-def _hand_over(search: Search, core: Core, run: Callable[[Program], Answer]) -> None:
-    lengths = dict(enumerate(core.lengths.tolist()))
-    required = set(np.flatnonzero(core.required).tolist())
-    answer = run(coverage_program(core.coverage, lengths, core.capacity, required))
-    selection = tuple(required.union(answer.selection))
-    value = core.coverage.value(selection)
-    search.offer(core, value, core.coverage.flags(selection))
-    if answer.bound is not None:
-        if value > answer.bound:
-            raise SolverError("a solver's bound is below the value of its own extract")
-        # It speaks for the core alone: the incumbent may lie outside the core, and above it.
-        search.rule_out(answer.bound + 1)
+def _whole_program(problem: Problem, deadline: Deadline) -> Answer:
+    return load_solver("cbc").solve(problem, deadline, Settings())

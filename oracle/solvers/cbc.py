@@ -4,38 +4,51 @@ PuLP writes the model and reads the solution, but packsum runs the process. PuLP
 leaves it and its files behind on a signal, splits paths at spaces, and cannot cut off an overrun.
 """
 
-import math
 import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, STDOUT
+from subprocess import DEVNULL
 
 import pulp
 
 from packsum.errors import SolverError
+from packsum.oracle.charnes_cooper import charnes_cooper
 from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
+from packsum.oracle.dinkelbach import dinkelbach
 from packsum.oracle.model import whole_program
-from packsum.oracle.program import Program, Terms
+from packsum.oracle.program import Outcome, Program, whole_answer
+from packsum.oracle.pulp_model import to_pulp
+from packsum.oracle.ratio import Ratio
+from packsum.oracle.solvers import CHARNES_COOPER, DINKELBACH, Settings
 from packsum.problem import Answer, Problem
 
-ACCEPTS = (Coverage,)
+ACCEPTS = (Coverage, Ratio)
+METHODS = (DINKELBACH, CHARNES_COOPER)
 EXECUTABLE: str = pulp.PULP_CBC_CMD.pulp_cbc_path
 
-# The optimum is an integer, which CBC cannot see through continuous levels. It may stop, and may
-# discard a branch, once no whole step of improvement is left.
-_STEP = 0.99
+# A better extract is better by 1 or more, which CBC cannot see through continuous variables. It
+# may stop, and may discard a branch, once less than this is left to gain.
+_STEP = 0.9
 _GRACE_SECONDS = 1.0
 _LOWER_BOUND = re.compile(r"^Lower bound:\s+(-?\d+\.\d+)$", re.MULTILINE)
+_LOG_PRECISION = 0.005
 
 
-def solve(problem: Problem, deadline: Deadline) -> Answer:
-    return run(whole_program(problem), deadline)
+def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    if not isinstance(problem.objective, Ratio):
+        program = whole_program(problem)
+        return whole_answer(program, run(program, deadline))
+    if settings.method == CHARNES_COOPER:
+        return charnes_cooper(problem, lambda program: run(program, deadline))
+    return dinkelbach(problem, lambda linear, _: solve(linear, deadline, settings), deadline)
 
 
-def run(program: Program, deadline: Deadline) -> Answer:
-    model, variables = _model(program)
+def run(program: Program, deadline: Deadline) -> Outcome:
+    # Minimize the negative: when it maximizes, this CBC can prove a wrong optimum.
+    model, variables = to_pulp(program, pulp.LpMinimize)
     reader = pulp.COIN_CMD(path=EXECUTABLE)
     with tempfile.TemporaryDirectory(prefix="packsum-") as name:
         folder = Path(name)
@@ -43,42 +56,24 @@ def run(program: Program, deadline: Deadline) -> Answer:
         log = _execute(folder, deadline)
         in_time = not deadline.passed()
         if log is None:
-            return Answer((), None)
+            return Outcome()
         # The first item, `status`, says Optimal after a time limit too.
-        _, values, *_, outcome = reader.readsol_MPS(
+        _, values, *_, ending = reader.readsol_MPS(
             folder / "solution.txt", model, columns, column_names, row_names
         )
 
-    if outcome not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
+    if ending not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
         # The variables hold fractions. Cut short in preprocessing, CBC even says "infeasible".
-        return Answer((), None)
+        return Outcome()
     selection = tuple(j for j, x in program.choices.items() if values[variables[x].name] > 0.5)
     found = sum(worth * values[variables[number].name] for number, worth in program.objective)
     # Past its limit CBC can take an unfinished LP for an infeasible one: that is no proof.
-    if outcome == pulp.LpSolutionOptimal and in_time:
-        return Answer(selection, program.constant + math.floor(found + 0.005))
-    logged = _LOWER_BOUND.search(log)
-    if not logged:
-        return Answer(selection, None)
-    return Answer(selection, program.constant + math.floor(0.005 - float(logged[1])))
-
-
-def _model(program: Program) -> tuple[pulp.LpProblem, list[pulp.LpVariable]]:
-    # Minimize the negative: when it maximizes, this CBC can prove a wrong optimum.
-    model = pulp.LpProblem("packsum", pulp.LpMinimize)
-    variables = [
-        model.add_variable(name, lower, upper, pulp.LpInteger if whole else pulp.LpContinuous)
-        for name, lower, upper, whole in program.variables
-    ]
-
-    def form(terms: Terms) -> pulp.LpAffineExpression:
-        return pulp.LpAffineExpression([(variables[number], factor) for number, factor in terms])
-
-    model.setObjective(-form(program.objective))
-    for terms, limit, equal in program.rows:
-        sense = pulp.LpConstraintEQ if equal else pulp.LpConstraintLE
-        model.addConstraint(pulp.LpConstraint(form(terms), sense, rhs=limit))
-    return model, variables
+    if ending == pulp.LpSolutionOptimal and in_time:
+        return Outcome(selection, program.constant + found + _STEP)
+    if logged := _LOWER_BOUND.search(log):
+        open_branches = _LOG_PRECISION - float(logged[1])
+        return Outcome(selection, program.constant + max(found + _STEP, open_branches))
+    return Outcome(selection)
 
 
 def _execute(folder: Path, deadline: Deadline) -> str | None:
@@ -89,16 +84,17 @@ def _execute(folder: Path, deadline: Deadline) -> str | None:
     command = [EXECUTABLE, "model.mps", "-timeMode", "elapsed", "-seconds", f"{seconds:.3f}"]
     command += ["-ratioGap", "0", "-allowableGap", f"{_STEP}", "-increment", f"{_STEP}"]
     command += ["-solve", "-solution", "solution.txt"]
-    with subprocess.Popen(
-        command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True
-    ) as process:
-        try:
-            log, _ = process.communicate(timeout=seconds + _GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            return None
-        finally:
-            process.kill()
-            process.wait()
+    with (folder / "log.txt").open("wb") as log:
+        process = subprocess.Popen(command, cwd=folder, stdin=DEVNULL, stdout=log, stderr=log)
+    cut_off = Deadline(seconds + _GRACE_SECONDS)
+    try:
+        while process.poll() is None:
+            if cut_off.passed():
+                return None
+            time.sleep(0.002)
+    finally:
+        process.kill()
+        process.wait()
     if process.returncode or not (folder / "solution.txt").exists():
         raise SolverError(f"CBC ended with the code {process.returncode} and no solution")
-    return log
+    return (folder / "log.txt").read_text(encoding="ascii", errors="replace")

@@ -6,20 +6,28 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from ortools.sat.python import cp_model
 
 from packsum.errors import SolverError
+from packsum.oracle import interrupts
 from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
+from packsum.oracle.dinkelbach import dinkelbach
 from packsum.oracle.model import whole_program
-from packsum.oracle.program import Program, Terms
+from packsum.oracle.program import Outcome, Program, Terms, whole_answer
+from packsum.oracle.ratio import Ratio
+from packsum.oracle.solvers import DINKELBACH, Settings
 from packsum.problem import Answer, Problem
 
-ACCEPTS = (Coverage,)
+ACCEPTS = (Coverage, Ratio)
+METHODS = (DINKELBACH,)
 
 
-def solve(problem: Problem, deadline: Deadline) -> Answer:
-    return run(whole_program(problem), deadline)
+def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    if isinstance(problem.objective, Ratio):
+        return dinkelbach(problem, lambda linear, _: solve(linear, deadline, settings), deadline)
+    program = whole_program(problem)
+    return whole_answer(program, run(program, deadline))
 
 
-def run(program: Program, deadline: Deadline, work: float = math.inf) -> Answer:
+def run(program: Program, deadline: Deadline, work: float = math.inf) -> Outcome:
     """`work` is a second limit, in CP-SAT's deterministic time, that ends every run alike."""
     model = cp_model.CpModel()
     variables = [model.new_int_var(v.lower, v.upper, v.name) for v in program.variables]
@@ -43,11 +51,11 @@ def run(program: Program, deadline: Deadline, work: float = math.inf) -> Answer:
 
     if status == cp_model.UNKNOWN:
         # Stopped before a first solution, when the bound that it reports may be just a default.
-        return Answer((), None)
+        return Outcome()
     if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         raise SolverError(f"CP-SAT ended with the status {solver.status_name(status)}")
     selection = tuple(j for j, x in program.choices.items() if solver.value(variables[x]))
-    return Answer(selection, program.constant + math.floor(solver.best_objective_bound + 0.5))
+    return Outcome(selection, program.constant + round(solver.best_objective_bound))
 
 
 def _solve_interruptibly(
@@ -57,6 +65,8 @@ def _solve_interruptibly(
     with ThreadPoolExecutor(1) as thread:
         search = thread.submit(solver.solve, model)
         try:
+            while not wait([search], timeout=0.05).done:
+                interrupts.release()
             return search.result()
         finally:
             while not search.done():  # A request to stop is lost if the search has not begun.

@@ -3,25 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from packsum.budget import Knapsack
 from packsum.document import Selection
 from packsum.errors import InputError
+from packsum.knapsack import Knapsack
 from packsum.oracle.deadline import Deadline
+from packsum.oracle.solvers import Settings
 from packsum.problem import Answer, Problem
 
 ACCEPTS = (object,)
+METHODS = ()
 MOST_EXTRACTS = 2**20
 
 
-def solve(problem: Problem, deadline: Deadline) -> Answer:
+def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
     _refuse_if_large(problem.knapsack)
-    best: Selection = ()
+    best = problem.start()
     best_value = problem.objective.value(best)
     for selection in _extracts(problem.knapsack):
         if deadline.passed():
             return Answer(best, None)
         value = problem.objective.value(selection)
-        if value > best_value:
+        if value > best_value and problem.knapsack.is_filled(selection):
             best, best_value = selection, value
     return Answer(best, best_value)
 

@@ -13,18 +13,22 @@ def solve(
     *,
     budget: str | Budget,
     ngrams: str = defaults.NGRAMS,
+    fill: str | None = None,
     solver: str = defaults.SOLVER,
+    method: str | None = None,
     time_limit: float = defaults.TIME_LIMIT,
+    seed: int = defaults.SEED,
 ) -> OracleExtract:
     """The extract with the highest score within the budget, with a bound that proves it.
 
     If `time_limit` seconds are not enough, the status is `feasible` and the bound still holds.
+    `fill` is `full` for `wp` and `none` for the other metrics, unless it is given.
     """
     from packsum.eval.best import Oracle
-    from packsum.eval.metrics import parse_metric
+    from packsum.eval.goal import Goal
 
-    oracle = Oracle(solver, time_limit)
-    return oracle.solve(_one(document), parse_metric(metric, ngrams), Budget.parse(budget))
+    oracle = Oracle(solver, time_limit, method, seed)
+    return oracle.solve(_one(document), Goal.parse(metric, budget, ngrams, fill))
 
 
 def summarize(

@@ -3,18 +3,43 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, Self
 
 from packsum.errors import InputError
+from packsum.knapsack import Knapsack
 
+_NUMBER = r"\d{1,15}(?:\.\d{1,15})?|\.\d{1,15}"
 _SPELLING = re.compile(
-    r"(?P<amount>\d{1,15}(?:\.\d{1,15})?|\.\d{1,15})\s*(?P<percent>%?)\s*"
+    rf"(?P<amount>{_NUMBER})\s*(?P<percent>%?)\s*"
     r"(?:(?P<words>w|words?)|u|utterances?|das?)",
     re.IGNORECASE | re.ASCII,
 )
+
+
+@dataclass(frozen=True)
+class Fill:
+    """How much of a budget an extract must use: till no more fits, a least `percent`, or none."""
+
+    full: bool = False
+    percent: Decimal = Decimal(0)
+
+    @classmethod
+    def parse(cls, fill: str) -> Self:
+        spelling = str(fill).strip().casefold()
+        if spelling in ("full", "none"):
+            return cls(full=spelling == "full")
+        match = re.fullmatch(rf"({_NUMBER})\s*%", spelling, re.ASCII)
+        if not match or Decimal(match[1]) > 100:
+            raise InputError(f"cannot read the fill rule {fill!r}; write full, none, or 0% to 100%")
+        return cls(percent=Decimal(match[1]))
+
+    def __str__(self) -> str:
+        if self.percent:
+            return f"{self.percent.normalize():f}%"
+        return "full" if self.full else "none"
 
 
 @dataclass(frozen=True)
@@ -24,6 +49,7 @@ class Budget:
     amount: Decimal | None
     unit: Literal["w", "u"] = "w"
     percent: bool = False
+    fill: Fill = field(default_factory=Fill)
 
     def __post_init__(self) -> None:
         if self.amount is None:
@@ -55,7 +81,7 @@ class Budget:
             return "none"
         return f"{self.amount.normalize():f}{'%' * self.percent}{self.unit}"
 
-    def knapsack(self, words: Sequence[int]) -> "Knapsack":
+    def knapsack(self, words: Sequence[int]) -> Knapsack:
         """This budget on a document whose utterances have so many words each."""
         lengths = tuple(words) if self.unit == "w" else tuple(min(count, 1) for count in words)
         whole = sum(words) if self.unit == "w" else len(words)
@@ -65,32 +91,5 @@ class Budget:
             capacity = math.floor(Fraction(self.amount) * whole / 100)
         else:
             capacity = int(self.amount)
-        return Knapsack(lengths, capacity)
-
-
-@dataclass(frozen=True)
-class Knapsack:
-    """A budget in integers. An utterance of length 0 has no words and is never selected."""
-
-    lengths: tuple[int, ...]
-    capacity: int
-
-    def length(self, selection: Sequence[int]) -> int:
-        return sum(self.lengths[index] for index in selection)
-
-    def candidates(self) -> list[int]:
-        """The utterances that some extract can hold."""
-        return [index for index, size in enumerate(self.lengths) if 0 < size <= self.capacity]
-
-    def allows(self, selection: Sequence[int]) -> bool:
-        has_words = all(self.lengths[index] for index in selection)
-        return has_words and self.length(selection) <= self.capacity
-
-    def pack(self, order: Sequence[int]) -> tuple[int, ...]:
-        """Take utterances in this order, skipping each that does not fit, to the end."""
-        room, selection = self.capacity, []
-        for index in order:
-            if 0 < self.lengths[index] <= room:
-                room -= self.lengths[index]
-                selection.append(index)
-        return tuple(sorted(selection))
+        least = math.ceil(Fraction(self.fill.percent) * capacity / 100)
+        return Knapsack(lengths, capacity, least, self.fill.full)

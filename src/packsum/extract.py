@@ -1,9 +1,9 @@
 """What `summarize` and `solve` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from packsum.document import Document, Selection
-from packsum.problem import Status
+from packsum.problem import ModelSize, Status
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,21 @@ class Extract:
 
 @dataclass(frozen=True)
 class OracleExtract(Extract):
-    """The best extract found, and a `bound` that no extract passes. `optimal` if they are equal."""
+    """The best extract found, and a `bound` that no extract passes. `optimal` if they are equal.
 
-    score: float
-    bound: float
+    A heuristic solver has no bound. An `infeasible` answer has neither a score nor a bound.
+    """
+
+    score: float | None
+    bound: float | None
     status: Status
     seconds: float
+    cut_short: bool
+    """An exact solver stopped before its proof, or a heuristic before its end."""
+    model: ModelSize | None = None
+    """The size of the integer program, if a library solved one."""
+    trace: tuple[tuple[int, float], ...] = field(default=(), repr=False)
+    """For `genetic`, the best score after so many iterations."""
 
     def to_dict(self) -> dict[str, object]:
         proof = {"score": self.score, "bound": self.bound, "status": self.status.value}

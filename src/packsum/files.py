@@ -5,6 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from packsum.errors import InputError
+
+
+def require_writable(folder: Path) -> None:
+    """Find out before a long run, not after it."""
+    try:
+        with staged(folder):
+            pass
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write there: {error.strerror}") from None
+
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:

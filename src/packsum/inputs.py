@@ -24,15 +24,17 @@ def load(
     `refs` picks a corpus's references: `abstract`, `full-abstract`, `extract` or `linked`.
     `clean` drops markup, fillers, fragments and repeats. It is on for corpora and off for files.
     """
+    if source == "":
+        raise InputError("the input's name is empty")
     kind = look_up(REFERENCE_KINDS, refs, "kind of reference")
-    if isinstance(source, str) and _names_corpus(source):
+    if isinstance(source, str) and names_corpus(source):
         documents = [meeting.document(kind, source) for meeting in read_corpus(source)]
         if clean is not False:
             documents = [_cleaned(each, references=kind.extractive) for each in documents]
     else:
         if kind.name != defaults.REFS:
             raise InputError(f"{source}: only a corpus has {refs!r} references; a file has its own")
-        documents = list(readers.read(Path(source).expanduser()))
+        documents = list(readers.read(Path(os.path.expanduser(source))))  # noqa: PTH111
         if clean:
             # A file does not say whether its references are extracts, and prose loses little.
             documents = [_cleaned(each, references=True) for each in documents]
@@ -42,7 +44,7 @@ def load(
     return documents
 
 
-def _names_corpus(source: str) -> bool:
+def names_corpus(source: str) -> bool:
     if not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         return source.casefold() in CORPORA or bool(_CORPUS_AND_PART.fullmatch(source))
     if source.casefold() == "sample":

@@ -1,24 +1,24 @@
-"""What a solver is asked and what it answers, in integers and with no text."""
+"""What a solver is asked and what it answers, in exact numbers and with no text."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from fractions import Fraction
+from typing import NamedTuple, Protocol
 
-from packsum.budget import Knapsack
 from packsum.document import Selection
+from packsum.knapsack import Knapsack
+
+Value = int | Fraction
 
 
 class Objective(Protocol):
     """What to maximize. Each solver says which kinds it accepts."""
 
-    def value(self, selection: Selection) -> int:
+    def value(self, selection: Selection) -> Value:
         """The exact value of an extract."""
 
-    def ceiling(self) -> int:
+    def ceiling(self) -> Value:
         """A value that no extract passes, found without search."""
-
-    def trim(self, selection: Selection) -> Selection:
-        """The extract less every utterance that can go at no cost."""
 
 
 @dataclass(frozen=True)
@@ -28,30 +28,49 @@ class Problem:
     knapsack: Knapsack
     objective: Objective
 
+    def start(self) -> Selection:
+        """Some extract, of a problem that is known to have one."""
+        selection = self.knapsack.some_extract()
+        assert selection is not None
+        return selection
+
+
+class ModelSize(NamedTuple):
+    variables: int
+    constraints: int
+
 
 @dataclass(frozen=True)
 class Answer:
-    """What a solver says, before it is checked. `bound` is None where it proved nothing."""
+    """What a solver says, before it is checked. None stands for nothing found, or proven."""
 
-    selection: Selection
-    bound: int | None
+    selection: Selection | None
+    bound: Value | None = None
+    model: ModelSize | None = None
+    """Of the last integer program that it ran."""
+    trace: tuple[tuple[int, Value], ...] = ()
+    """The best value after so many iterations."""
 
 
 class Status(StrEnum):
     OPTIMAL = "optimal"
     FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
 
 
 @dataclass(frozen=True)
 class Solution:
-    """An extract, its value, and a value that no extract passes."""
+    """A checked answer. It has no `value` if no extract meets the fill rule."""
 
     selection: Selection
-    value: int
-    bound: int
-    seconds: float
+    value: Value | None
+    bound: Value | None
+    model: ModelSize | None = None
+    trace: tuple[tuple[int, Value], ...] = ()
 
     @property
     def status(self) -> Status:
         """Derived, so that no solver can claim an optimum that its bound does not prove."""
+        if self.value is None:
+            return Status.INFEASIBLE
         return Status.OPTIMAL if self.value == self.bound else Status.FEASIBLE

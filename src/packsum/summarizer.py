@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Protocol
 
-from packsum.budget import Knapsack
 from packsum.document import Selection, Utterance
+from packsum.knapsack import Knapsack
 
 
 @dataclass(frozen=True)

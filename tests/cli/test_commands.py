@@ -88,11 +88,33 @@ def test_a_bad_record_is_refused_before_any_output(tmp_path, second, cause):
         ("oracle sample --budget 3w --solver gurobi", "gurobi"),
         ("oracle sample", "--budget"),
         ("summarize sample --budget 3w --system best", "unknown system"),
+        ("oracle sample --budget 3w --metric rouge-2:f --ngrams distinct", "recall only"),
+        ("oracle sample --budget none --metric wp --solver genetic", "needs a budget"),
+        ("oracle sample --budget 3w --metric wp --fill 120%", "fill rule"),
+        ("oracle sample --budget 3w --solver cpsat --method charnes-cooper", "does not have"),
+        ("oracle sample --budget 9w --metric rouge-1:f --method charnes-cooper", "only wp"),
+        ("oracle ~nobody-here/x.jsonl --budget 3w", "No such file"),
         ("fetch cnn", "unknown download"),
     ],
 )
 def test_bad_arguments(arguments, cause):
     assert_refused(run(*arguments.split()), cause)
+
+
+@pytest.mark.parametrize(
+    ("links", "cause"), [(0, "no links"), (-1, "-1 links"), (0.5, "0.5 links")]
+)
+def test_wp_needs_whole_links(tmp_path, links, cause):
+    path = save(tmp_path / "in.jsonl", {"id": "m7", "utterances": [{"text": "a", "links": links}]})
+    assert_refused(run("oracle", path, "--metric", "wp", "--budget", "3w"), "'m7'", cause)
+
+
+def test_a_fill_rule_that_cannot_be_met(tmp_path):
+    path = save(tmp_path / "in.jsonl", GOOD)
+    result = run("oracle", path, "--budget", "100w", "--fill", "50%", "--json")
+    [line] = json_lines(result)
+    assert (line["status"], line["score"], line["bound"]) == ("infeasible", None, None)
+    assert "m1: no extract meets the fill rule 50%" in result.stderr
 
 
 def test_the_command_starts_without_heavy_libraries():

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import threading
 import time
 
 import psutil
@@ -18,6 +19,7 @@ from tests.commands import command, record, save
         ("cpsat", signal.SIGINT),
         ("cbc", signal.SIGINT),
         ("cbc", signal.SIGTERM),
+        ("cbc", signal.SIGHUP),
     ],
 )
 def test_a_signal_leaves_no_process_file_or_result(tmp_path, solver, stop):
@@ -44,3 +46,15 @@ def test_a_signal_leaves_no_process_file_or_result(tmp_path, solver, stop):
     assert "Traceback" not in messages
     assert not any(child.is_running() for child in children)
     assert not list(scratch.iterdir())
+
+
+def test_an_interrupt_in_compiled_code_is_a_plain_keyboard_interrupt():
+    """Without care, one in three ends in a SystemError or a crash."""
+    meeting = hard_document()
+    packsum.solve(meeting, budget="700w", time_limit=0.05)
+    for trial in range(40):
+        timer = threading.Timer(0.03 + trial / 2000, os.kill, [os.getpid(), signal.SIGINT])
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            packsum.solve(meeting, budget="700w")
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

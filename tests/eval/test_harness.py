@@ -7,20 +7,20 @@ import pytest
 
 import packsum
 from packsum.eval.best import Oracle
+from packsum.eval.goal import Goal
 from packsum.eval.harness import Condition, measure
-from packsum.eval.metrics import parse_metric
 from packsum.eval.statistics import bootstrap_interval
-from packsum.eval.systems import Output, baselines
+from packsum.eval.systems import Output, Solving, baselines
 from tests.cases import document
 
 HALF = document(["x y", "a b", "c d"], ["a b c d"], name="half")
 NOTHING = document(["x y"], ["a b"], name="=1+1")
 
 
-def report_on(*documents, systems=None, oracle=None):
-    metric, budget = parse_metric("rouge-1", "text"), packsum.Budget.parse("2w")
-    condition = Condition("c", documents, metric, budget)
-    return measure([condition], systems or baselines(), oracle or Oracle())
+def report_on(*documents, systems=None, oracle=None, fill=None):
+    condition = Condition("c", documents, Goal.parse("rouge-1", "2w", fill=fill))
+    systems = baselines() if systems is None else systems
+    return measure([condition], {**systems, "oracle": Solving(oracle or Oracle())})
 
 
 def read(path):
@@ -62,12 +62,20 @@ def test_an_unproven_optimum_flatters_no_system():
     assert list(mine[["optimum", "bound", "percent_of_optimum"]]) == [0.5, 1, 50]
     assert set(report.gaps["status"]) == {"feasible"}
     assert set(report.summary["proven"]) == {0}
+    assert list(report.summary["cut_short"]) == [0, 1]
+
+
+def test_a_fill_rule_that_cannot_be_met_is_no_score_of_zero():
+    report = report_on(HALF, document(["a"], ["a"]), systems={}, fill="100%")
+    assert list(report.gaps["status"]) == ["optimal", "infeasible"]
+    assert list(report.gaps["score"].isna()) == [False, True]
+    assert report.summary["score"].isna().all()
 
 
 def test_a_score_above_the_bound_stops_the_run(monkeypatch):
     solve = Oracle.solve
     monkeypatch.setattr(Oracle, "solve", lambda *a: replace(solve(*a), bound=0.1))
-    with pytest.raises(packsum.SolverError, match="more than the bound"):
+    with pytest.raises(packsum.SolverError, match="disagree"):
         report_on(HALF)
 
 

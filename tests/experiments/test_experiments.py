@@ -1,17 +1,28 @@
+import json
+
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from packsum import SolverError
 from packsum.experiments.bench.textbook import textbook_rouge_2
+from packsum.experiments.compare_solvers import compare_solvers
+from packsum.experiments.table2 import TABLE_2
+from packsum.experiments.table3 import TABLE_3
+from packsum.problem import Answer
 from tests.cases import random_case
-from tests.commands import run
+from tests.commands import assert_refused, record, run, save
 
-# An independent prototype's means for random, longest and eq4, under its own cleanup.
+# An independent prototype's means for random, longest, and eq4 or oracle, under its own cleanup.
 PROTOTYPE = {
     1: [0.041, 0.060, 0.199],
     2: [0.218, 0.311, 0.474],
     3: [0.269, 0.380, 0.573],
     4: [0.085, 0.409, 0.497],
     5: [0.194, 0.645, 0.794],
+    6: [0.09, 0.53, 1.29],
+    7: [0.09, 0.47, 1.08],
+    8: [0.23, 0.71, 1.66],
 }
 
 
@@ -34,31 +45,86 @@ def test_the_demo_needs_no_data(tmp_path):
     assert_all_proven(pd.read_csv(tmp_path / "out" / "gaps.csv"), 15)
 
 
-def test_table_2_on_the_sample_shows_no_paper_and_repeats(tmp_path):
-    first, second = (experiment("table2", tmp_path, "--corpus", "sample").stdout for _ in range(2))
-    assert first == second
-    assert "Riedhammer" not in first
-    assert "(" not in first
-    assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), 15)
+def invoke(command, folder, *arguments):
+    """In this process, where `brief_evolution` applies."""
+    result = CliRunner().invoke(command, ["--out", str(folder), *arguments], catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result
 
 
-def test_table_2(real_data, tmp_path):
+def means(folder):
+    return pd.read_csv(folder / "summary.csv").pivot(index="condition", columns="system")["score"]
+
+
+@pytest.mark.parametrize(("table", "problems"), [(TABLE_2, 15), (TABLE_3, 9)])
+def test_the_sample_shows_no_paper_and_repeats(brief_evolution, tmp_path, table, problems):
+    first, second = (invoke(table.command(), tmp_path, "--corpus", "sample") for _ in range(2))
+    assert first.stdout == second.stdout
+    assert "genetic" in first.stdout
+    assert "(" not in first.stdout
+    assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), problems)
+
+
+def test_table_2(brief_evolution, real_data, tmp_path):
     real_data("meeting-export.zip")
-    result = experiment("table2", tmp_path)
+    result = invoke(TABLE_2.command(), tmp_path)
     assert "(0.16)" in result.stdout
     assert "30/30" in result.stderr
     assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), 30)
-    means = pd.read_csv(tmp_path / "summary.csv").pivot(index="condition", columns="system")[
-        "score"
-    ]
-    for condition, expected in PROTOTYPE.items():
-        row = means.loc[condition]
-        assert list(row[["random", "longest", "eq4"]]) == pytest.approx(expected, abs=0.02)
+    for condition, row in means(tmp_path).iterrows():
+        expected = pytest.approx(PROTOTYPE[condition], abs=0.02)
+        assert list(row[["random", "longest", "eq4"]]) == expected
         assert row["oracle"] > row["eq4"]
 
 
+def test_table_3(brief_evolution, real_data, tmp_path):
+    real_data("meeting-export.zip")
+    assert "(1.42)" in invoke(TABLE_3.command(), tmp_path).stdout
+    assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), 32)
+    for condition, row in means(tmp_path).iterrows():
+        expected = pytest.approx(PROTOTYPE[condition], abs=0.05)
+        assert list(row[["random", "longest", "oracle"]]) == expected
+
+
+def test_a_folder_that_cannot_be_written_is_refused_first(tmp_path):
+    (tmp_path / "file").touch()
+    result = run("--out", tmp_path / "file" / "out", module="packsum.experiments.demo")
+    assert_refused(result, "cannot write")
+
+
+def test_compare_solvers(brief_evolution, tmp_path):
+    result = invoke(compare_solvers, tmp_path, "--corpus", "sample", "--conditions", "1,6")
+    gaps = pd.read_csv(tmp_path / "gaps.csv").set_index("system")
+    proved = gaps.groupby("system", sort=False)["proved_itself"].sum().to_dict()
+    assert proved == {"auto": 6, "cbc": 6, "cpsat": 6, "genetic": 0, "greedy": 0}
+    assert gaps.loc[["genetic", "greedy"], "own_bound"].isna().all()
+    assert (gaps.loc["cbc", "own_bound"] == gaps.loc["cbc", "score"]).all()
+    assert (gaps.loc["cbc", "variables"] > 100).all()
+    assert "ngrams:distinct" in gaps["signature"].iloc[0]
+    assert "worst gap" in result.stdout
+    assert "numba" in json.loads((tmp_path / "machine.json").read_text())
+    for plot in ("proofs.png", "genetic.png"):
+        assert (tmp_path / plot).read_bytes().startswith(b"\x89PNG")
+
+
+def test_compare_solvers_on_a_file_with_its_own_metric_and_budgets(tmp_path):
+    path = save(tmp_path / "in.jsonl", record(random_case(1).document))
+    options = ["--metric", "rouge-1:f", "--budgets", "2u,none", "--solvers", "greedy"]
+    invoke(compare_solvers, tmp_path, "--input", str(path), *options)
+    gaps = pd.read_csv(tmp_path / "gaps.csv")
+    assert list(gaps["condition"]) == ["1 at 2u"] * 2 + ["1 at none"] * 2
+    assert list(gaps["system"]) == ["auto", "greedy"] * 2
+
+
+def test_compare_solvers_fails_when_exact_solvers_disagree(tmp_path, monkeypatch):
+    monkeypatch.setattr("packsum.oracle.solvers.cbc.solve", lambda *_: Answer((), 0))
+    with pytest.raises(SolverError, match="cbc and auto disagree on condition 1"):
+        invoke(compare_solvers, tmp_path, "--corpus", "sample", "--solvers", "auto,cbc")
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_benchmark_runs(tmp_path):
-    experiment("bench", tmp_path, "--corpus", "sample:kettle")
+    experiment("bench", tmp_path, "--corpus", "sample:kettle", "--part", "textbook")
     rows = pd.read_csv(tmp_path / "bench.csv")
     assert {"textbook", "auto"} <= set(rows["solver"])
     assert set(rows["proven"]) == {"4/4"}

@@ -1,34 +1,34 @@
 """A solver or model that errs gives an error, never a result."""
 
-from types import SimpleNamespace
-
 import pytest
 
 import packsum
 from packsum.eval.metrics import rouge
-from packsum.oracle.deadline import Deadline
-from packsum.oracle.optimize import optimize
-from packsum.oracle.solvers import cbc
+from packsum.oracle.solvers import auto, cbc
 from packsum.problem import Answer
 from tests.cases import Case
 
 CASE = Case(["a b", "", "c d", "z"], [["a b c d"]], 2, "text", 4, "w")
 
 
-def answering(selection, bound):
-    solver = SimpleNamespace(ACCEPTS=(object,), solve=lambda *_: Answer(selection, bound))
-    return optimize(CASE.problem(), solver, Deadline(1))
+@pytest.fixture
+def answering(monkeypatch):
+    def solve(selection, bound):
+        monkeypatch.setattr(auto, "solve", lambda *_: Answer(selection, bound))
+        return CASE.solve()
+
+    return solve
 
 
 @pytest.mark.parametrize(("selection", "bound"), [((0, 2, 3), 3), ((0, 1), 3), ((0, 2), 2)])
-def test_a_broken_budget_or_bound_is_caught(selection, bound):
+def test_a_broken_budget_or_bound_is_caught(answering, selection, bound):
     with pytest.raises(packsum.SolverError):
         answering(selection, bound)
 
 
-def test_the_status_follows_from_the_value_and_the_bound():
+def test_the_status_follows_from_the_value_and_the_bound(answering):
     assert answering((0, 3), None).selection == (0,)
-    assert (answering((0,), None).status, answering((0,), None).bound) == ("feasible", 3)
+    assert (answering((0,), None).status, answering((0,), None).bound) == ("feasible", 1)
     assert answering((0, 2), None).status == "optimal"
 
 

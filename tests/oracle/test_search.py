@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import packsum
-from packsum.eval.metrics import parse_metric
-from packsum.eval.transcripts import transcript_of
+from packsum.eval.goal import Goal
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.search.core import FREE, IN, OUT, restrict, root_core
 from packsum.oracle.search.paths import SCALE, charge, decide, new_paths, walk
@@ -98,8 +97,8 @@ def test_deciding_keeps_every_extract_that_reaches_the_target(order, mode):
 
 @KINDS
 def test_the_search_is_sound_after_every_step_and_ends_from_poor_prices(order, mode):
-    for case, core, rng in cases(order, mode, 300):
-        search, most = Search(core, Deadline(60)), max(case.all_hits.values())
+    for case, _, rng in cases(order, mode, 300):
+        search, most = Search(case.problem(), Deadline(60)), max(case.all_hits.values())
         search.price_root(1)
         for step in rng.choices([search.descend, search.improve], k=3):
             step(rng.choice([1, 3000, 8000]))
@@ -111,9 +110,7 @@ def test_the_search_is_sound_after_every_step_and_ends_from_poor_prices(order, m
 def test_the_search_alone_proves_a_meeting_with_a_knapsack_gap():
     """Its nodes hold many required utterances, which must not pass for progress."""
     for meeting in packsum.load("sample", refs="extract"):
-        knapsack = transcript_of(meeting, packsum.Budget.parse("15%w")).knapsack
-        objective = parse_metric("rouge-2", "text").judge(meeting).objective()
-        search = Search(root_core(objective, knapsack), Deadline(60))
+        search = Search(Goal.parse("rouge-2", "15%w").pose(meeting)[0], Deadline(60))
         search.price_root(300)
         search.descend(10**7)
         assert search.value == search.bound

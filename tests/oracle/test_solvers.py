@@ -1,38 +1,107 @@
-"""The contract of every exact solver."""
+"""The exact solvers against brute force and against each other."""
 
 import pytest
 
 import packsum
-from packsum.oracle.solvers import SOLVERS, auto
-from tests.cases import MODES, document, hard_document, random_case
+from packsum.oracle import length_table
+from packsum.oracle.search import paths, portfolio
+from packsum.oracle.solvers import EXACT_SOLVERS
+from tests.cases import FILLS, MODES, document, hard_document, random_case, varied_case
 
 TRIALS = {"auto": 400, "cbc": 40, "cpsat": 60, "exhaustive": 60}
+WAYS = [*((solver, None) for solver in EXACT_SOLVERS), ("cbc", "charnes-cooper")]
 
 
 def assert_best(case, best):
-    most = max(case.all_hits.values())
+    if not case.all_scores:
+        assert (best.status, best.score, best.bound, best.selection) == (
+            "infeasible",
+            None,
+            None,
+            (),
+        )
+        return
+    most = max(case.all_scores.values())
     assert best.status == "optimal", case
-    assert case.all_hits[best.selection] == most, case
-    assert best.score == best.bound == case.recall(best.selection), case
+    assert best.score == best.bound == case.all_scores[best.selection] == most, case
     for index in best.selection:
-        assert case.hits([j for j in best.selection if j != index]) < most, case
+        assert case.all_scores.get(tuple(j for j in best.selection if j != index), -1) < most, case
 
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("order", [1, 2])
-@pytest.mark.parametrize("solver", SOLVERS)
-def test_equals_brute_force(solver, order, mode):
+@pytest.mark.parametrize("solver", EXACT_SOLVERS)
+def test_recall_equals_brute_force(solver, order, mode):
     for seed in range(TRIALS[solver]):
         case = random_case(seed, order, mode)
         assert_best(case, case.solve(solver=solver))
 
 
+@pytest.mark.parametrize(("order", "mode"), [(1, "text"), (2, "text"), (2, "utterance")])
+@pytest.mark.parametrize("solver", EXACT_SOLVERS)
+def test_f_equals_brute_force(solver, order, mode):
+    for seed in range(TRIALS[solver]):
+        case = varied_case(seed, "f", order, mode, "none")
+        budget = "none" if case.capacity == 99 else case.budget
+        assert_best(case, case.solve(solver=solver, budget=budget))
+
+
+@pytest.mark.parametrize("fill", FILLS)
+@pytest.mark.parametrize(("solver", "method"), WAYS)
+def test_wp_equals_brute_force(solver, method, fill):
+    for seed in range(TRIALS[solver]):
+        case = varied_case(seed, "wp", fill=fill)
+        assert_best(case, case.solve(solver=solver, method=method))
+
+
+@pytest.mark.parametrize("measure", ["r", "f", "wr"])
+@pytest.mark.parametrize("solver", EXACT_SOLVERS)
+def test_the_other_metrics_under_fill_rules(solver, measure):
+    for seed in range(min(TRIALS[solver], 150)):
+        case = varied_case(seed, measure)
+        assert_best(case, case.solve(solver=solver))
+
+
+@pytest.mark.parametrize("solver", EXACT_SOLVERS)
+def test_f_where_references_are_too_short_for_a_bigram(solver):
+    meeting = document(["a b c", "a", "b"], ["a b"], ["a"], ["b"], ["c"])
+    best = packsum.solve(meeting, "rouge-2:f", budget="none", solver=solver)
+    assert (best.selection, best.score, best.status) == ((1, 2), 2 / 5, "optimal")
+
+
+@pytest.mark.parametrize("measure", ["wp", "f"])
+def test_auto_is_exact_past_the_limits_of_its_compiled_methods(monkeypatch, measure):
+    monkeypatch.setattr(length_table, "_MOST_CELLS", 0)
+    if measure == "f":
+        monkeypatch.setattr("packsum.oracle.solvers.auto.fits_in_integers", lambda _: False)
+    for seed in range(30):
+        case = varied_case(seed, measure)
+        assert_best(case, case.solve())
+
+
+def test_weights_that_could_overflow_are_not_priced():
+    coverage = random_case(0).problem().objective
+    assert paths.fits_in_integers(coverage)
+    assert not paths.fits_in_integers(coverage._replace(level_weight=coverage.level_weight * 2**40))
+
+
+@pytest.mark.parametrize(("measure", "order"), [("wp", 1), ("f", 1), ("f", 2)])
+def test_ratios_agree_beyond_the_reach_of_brute_force(measure, order):
+    others = [{"solver": "cpsat"}] + [{"method": "charnes-cooper"}] * (measure == "wp")
+    for seed in range(12):
+        fill = None if measure == "wp" else "none"
+        case = varied_case(seed, measure, order, fill=fill, size=36, words=(10, 25), longest=9)
+        ours = case.solve()
+        for theirs in (case.solve(**options) for options in others):
+            assert (ours.status, ours.score) == (theirs.status, theirs.score), case
+
+
 @pytest.mark.parametrize("mode", ["text", "utterance"])
 def test_auto_is_exact_when_a_library_solves_the_remainder(monkeypatch, mode):
     handed_over = []
-    hand_over = auto._hand_over
-    monkeypatch.setattr(auto, "ROUNDS", [(3, 0)])
-    monkeypatch.setattr(auto, "_hand_over", lambda *a: handed_over.append(hand_over(*a)))
+    hand_over = portfolio._hand_over
+    monkeypatch.setattr(portfolio, "ROUNDS", [(3, 0)])
+    monkeypatch.setattr(portfolio, "_hand_over", lambda *a: handed_over.append(hand_over(*a)))
     for seed in range(500):
         case = random_case(seed, 2, mode)
         assert_best(case, case.solve())
@@ -54,7 +123,7 @@ def test_auto_proves_a_knapsack_of_equal_utterances():
     assert (best.status, best.score) == ("optimal", 149 / 599)
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", EXACT_SOLVERS)
 class TestEverySolver:
     def test_a_seam_counts_only_between_neighbours_in_the_extract(self, solver):
         meeting = document(["a b", "x y", "c d"], ["a b c d"], ["x y"])
@@ -83,11 +152,13 @@ class TestEverySolver:
 @pytest.mark.parametrize("solver", ["auto", "cbc", "cpsat"])
 @pytest.mark.parametrize("time_limit", [1e-6, 0.03, 0.1, 0.3])
 def test_a_bound_holds_at_any_time_limit(solver, time_limit):
-    for meeting in packsum.load("sample", refs="extract"):
-        optimum = packsum.solve(meeting, budget="15%w")
-        cut_short = packsum.solve(meeting, budget="15%w", solver=solver, time_limit=time_limit)
+    meetings = packsum.load("sample", refs="extract")
+    for meeting, metric in zip(meetings, ["rouge-2", "rouge-2:f", "wp"], strict=True):
+        optimum = packsum.solve(meeting, metric, budget="15%w")
+        options = {"budget": "15%w", "solver": solver, "time_limit": time_limit}
+        cut_short = packsum.solve(meeting, metric, **options)
         assert optimum.status == "optimal"
-        assert cut_short.score <= optimum.score <= cut_short.bound <= 1
+        assert cut_short.score <= optimum.score <= cut_short.bound
         assert (cut_short.status == "optimal") == (cut_short.score == cut_short.bound)
         assert cut_short.length <= cut_short.capacity
 
@@ -109,3 +180,20 @@ def test_exhaustive_proves_nothing_when_cut_short():
 def test_exhaustive_refuses_a_large_document():
     with pytest.raises(packsum.InputError, match=r"'birdsong'.*too many.*'auto'"):
         packsum.solve(packsum.load("sample")[0], budget="100w", solver="exhaustive")
+
+
+@pytest.mark.parametrize("measure", ["r", "f"])
+def test_wherever_the_clock_stops_auto_its_bound_holds_and_a_proof_is_the_same(
+    monkeypatch, measure
+):
+    looks = iter(())
+    monkeypatch.setattr("packsum.oracle.deadline.Deadline.passed", lambda _: next(looks, True))
+    for seed in range(120):
+        case = varied_case(seed, measure, fill="none", size=30, words=(4, 8))
+        looks = iter([False] * 10**5)
+        whole = case.solve()
+        for allowed in (1, 2, 3, 5, 8, 13, 21):
+            looks = iter([False] * allowed)
+            stopped = case.solve()
+            assert stopped.score <= whole.score <= stopped.bound, case
+            assert stopped.status == "feasible" or stopped.selection == whole.selection, case

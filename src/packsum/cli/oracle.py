@@ -1,10 +1,14 @@
 """`packsum oracle`."""
 
+from pathlib import Path
+
 import click
 
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.display import show
+from packsum.extract import OracleExtract
+from packsum.files import require_writable
 from packsum.inputs import load
 from packsum.problem import Status
 
@@ -13,21 +17,35 @@ from packsum.problem import Status
 @options.source
 @options.metric
 @options.budget
+@options.fill
 @options.ngrams
 @options.refs
 @options.clean
 @options.solver
+@options.method
 @options.time_limit
+@options.seed
+@click.option(
+    "--write-model",
+    "models",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save each document's integer program there, as an LP file.",
+)
 @options.as_json
 def oracle(
     source: str,
     metric: str,
     budget: Budget,
+    fill: str | None,
     ngrams: str,
     refs: str,
     clean: bool | None,
     solver: str,
+    method: str | None,
     time_limit: float,
+    seed: int,
+    models: Path | None,
     as_json: bool,
 ) -> None:
     """Find and prove the best extract of each document.
@@ -35,14 +53,30 @@ def oracle(
     INPUT is a JSON Lines file, a folder of them, or a corpus: sample, icsi:test, icsi:Bed004,
     icsi-asr:test, ami:test, ami:all.
     """
-    from packsum.eval.best import Oracle, check
-    from packsum.eval.metrics import parse_metric
+    from packsum.eval.best import Oracle
+    from packsum.eval.goal import Goal
+    from packsum.eval.model_files import file_names, write_model
 
-    measure, prover = parse_metric(metric, ngrams), Oracle(solver, time_limit)
+    goal, prover = (
+        Goal.parse(metric, budget, ngrams, fill),
+        Oracle(solver, time_limit, method, seed),
+    )
     documents = load(source, refs=refs, clean=clean)
     for document in documents:
-        check(document, measure, budget)
-    for document in documents:
-        best = prover.solve(document, measure, budget)
-        proof = "optimal" if best.status is Status.OPTIMAL else f"feasible, bound {best.bound:.5f}"
-        show(best, f"{measure.heading}: {best.score:.5f} ({proof})", budget, as_json=as_json)
+        goal.check(document)
+    if models:
+        require_writable(models)
+    for document, name in zip(documents, file_names([each.id for each in documents]), strict=True):
+        best = prover.solve(document, goal)
+        if models:
+            write_model(best, goal, method, models / name)
+        show(best, f"{goal.metric.heading}: {_verdict(best)}", budget, as_json=as_json)
+
+
+def _verdict(best: OracleExtract) -> str:
+    if best.status is Status.INFEASIBLE:
+        return "infeasible (no extract meets the fill rule)"
+    if best.status is Status.OPTIMAL:
+        return f"{best.score:.5f} (optimal)"
+    bound = "no bound" if best.bound is None else f"bound {best.bound:.5f}"
+    return f"{best.score:.5f} (feasible, {bound})"

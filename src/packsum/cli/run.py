@@ -10,12 +10,28 @@ from typing import NoReturn
 import click
 
 from packsum.errors import InputError, PacksumError
+from packsum.signals import STOP_SIGNALS
 
 
 def run(command: click.Command) -> NoReturn:
     _set_up_streams()
-    # As an exception, so that solvers and temporary files are cleaned up on the way out.
-    signal.signal(signal.SIGTERM, _terminate)
+    received: list[int] = []
+
+    def stop(number: int, frame: FrameType | None) -> NoReturn:
+        received.append(number)
+        sys.exit()  # An exception, so that solvers and temporary files go on the way out.
+
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, stop)
+    try:
+        _invoke(command)
+    finally:  # Whatever a library made of that exception, this is what happened.
+        if received:
+            _fail("interrupted", 128 + received[0])
+
+
+def _invoke(command: click.Command) -> NoReturn:
     try:
         sys.exit(command.main(standalone_mode=False, help_option_names=["-h", "--help"]))
     except click.exceptions.NoArgsIsHelpError as request:
@@ -27,8 +43,6 @@ def run(command: click.Command) -> NoReturn:
         _fail(str(error), 2)
     except (PacksumError, OSError) as error:
         _fail(str(error), 1)
-    except click.Abort:
-        _fail("interrupted", 128 + signal.SIGINT)
 
 
 def _set_up_streams() -> None:
@@ -39,10 +53,6 @@ def _set_up_streams() -> None:
     logger = logging.getLogger("packsum")
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
-
-
-def _terminate(number: int, frame: FrameType | None) -> NoReturn:
-    sys.exit(128 + number)
 
 
 def _fail(message: str, code: int) -> NoReturn:

@@ -1,0 +1,50 @@
+"""What is to be maximized: a metric, under a budget and its fill rule."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from packsum import defaults
+from packsum.budget import Budget, Fill
+from packsum.document import Document
+from packsum.errors import InputError
+from packsum.eval.metrics import parse_metric
+from packsum.eval.metrics.metric import Judge, Metric
+from packsum.eval.signature import signature
+from packsum.eval.transcripts import require_words, transcript_of
+from packsum.problem import Problem
+
+
+@dataclass(frozen=True)
+class Goal:
+    metric: Metric
+    budget: Budget
+
+    def __post_init__(self) -> None:
+        if self.metric.is_recall and self.budget.amount is None:
+            raise InputError("recall needs a budget: with none, nothing is gained by being brief")
+
+    @classmethod
+    def parse(
+        cls,
+        metric: str,
+        budget: str | Budget,
+        ngrams: str = defaults.NGRAMS,
+        fill: str | None = None,
+    ) -> Self:
+        """From the words of the command line. The fill rule is the metric's own unless given."""
+        measure = parse_metric(metric, ngrams)
+        rule = measure.fill if fill is None else Fill.parse(fill)
+        return cls(measure, replace(Budget.parse(budget), fill=rule))
+
+    def check(self, document: Document) -> None:
+        """Refuse what cannot be solved. It is quick, so a run can check all its input first."""
+        require_words(document)
+        self.metric.check(document)
+
+    def pose(self, document: Document) -> tuple[Problem, Judge]:
+        self.check(document)
+        judge = self.metric.judge(document)
+        return Problem(transcript_of(document, self.budget).knapsack, judge.objective()), judge
+
+    def signature(self, document: Document) -> str:
+        return signature(self.metric.signature(document), document, self.budget)

@@ -1,0 +1,68 @@
+"""What the benchmark can time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from packsum import defaults
+from packsum.api import solve
+from packsum.document import Document
+from packsum.experiments.bench.workloads import SHORT
+from packsum.inputs import load
+from packsum.problem import Status
+
+
+class Result(NamedTuple):
+    score: float
+    proven: bool
+
+
+class Contender(Protocol):
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def task(self) -> str:
+        """Contenders with the same task must not contradict each other."""
+
+    def warm_up(self) -> None:
+        """Untimed, so that imports and the loading of compiled code are left out for everyone."""
+
+    def solve(self, document: Document, budget: str) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Packsum:
+    metric: str
+    ngrams: str
+    solver: str
+    method: str | None = None
+    time_limit: float = defaults.TIME_LIMIT
+
+    @property
+    def label(self) -> str:
+        return f"{self.solver}, {self.method}" if self.method else self.solver
+
+    @property
+    def task(self) -> str:
+        return f"{self.metric} {self.ngrams}" if "rouge" in self.metric else self.metric
+
+    def warm_up(self) -> None:
+        self.solve(*SHORT.problems()[0])
+        if self.solver == "auto":  # A short document does not reach all its kernels.
+            solve(load("sample:kettle", refs="extract")[0], budget="20%w")
+
+    def solve(self, document: Document, budget: str) -> Result:
+        best = solve(document, budget=budget, **vars(self))
+        return Result(best.score or 0.0, best.status is Status.OPTIMAL)
+
+
+class Textbook:
+    label, task = "textbook", "rouge-2 utterance"
+
+    def warm_up(self) -> None:
+        self.solve(*SHORT.problems()[0])
+
+    def solve(self, document: Document, budget: str) -> Result:
+        from packsum.experiments.bench.textbook import textbook_rouge_2  # It loads PuLP.
+
+        return Result(textbook_rouge_2(document, budget), proven=True)

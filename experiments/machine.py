@@ -1,0 +1,26 @@
+"""What a timing was measured on."""
+
+import os
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+_LIBRARIES = ("packsum", "numba", "numpy", "ortools", "pulp")
+
+
+def machine() -> dict[str, object]:
+    return {
+        "processor": _processor(),
+        "cores": os.cpu_count(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        **{name: version(name) for name in _LIBRARIES},
+    }
+
+
+def _processor() -> str:
+    """On Linux, `platform.processor` does not know its name."""
+    listing = Path("/proc/cpuinfo")
+    name = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
+    return name[1] if name else platform.processor()

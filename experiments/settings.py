@@ -1,0 +1,32 @@
+"""Conditions in the words of the command line, and the eight of Riedhammer et al."""
+
+from dataclasses import dataclass
+
+from packsum import defaults
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    corpus: str
+    metric: str
+    budget: str
+    refs: str = defaults.REFS
+    ngrams: str = defaults.NGRAMS
+    fill: str | None = None
+
+
+ROUGE_ROWS = (
+    Setting("1", "icsi:test", "rouge-2", "350w", "abstract"),
+    Setting("2", "icsi:test", "rouge-2", "12.7%w", "extract"),
+    Setting("3", "icsi:test", "rouge-2", "16%w", "extract"),
+    Setting("4", "icsi:test", "rouge-2", "4.2%u", "extract"),
+    Setting("5", "icsi:test", "rouge-2", "10%u", "extract"),
+)
+WP_ROWS = (
+    Setting("6", "icsi:test", "wp", "350w"),
+    Setting("7", "icsi:test", "wp", "700w"),
+    Setting("8", "ami:test", "wp", "700w"),
+)
+EQ_4 = "distinct"
+"""The n-gram mode of the paper's Eq. 4: each bigram counts once, and no seam does."""

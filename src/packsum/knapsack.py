@@ -1,0 +1,73 @@
+"""A budget and its fill rule on one document, in integers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from packsum.document import Selection
+
+
+@dataclass(frozen=True)
+class Knapsack:
+    """An utterance of length 0 has no words and is never selected."""
+
+    lengths: tuple[int, ...]
+    capacity: int
+    least: int = 0
+    """An extract must be at least this long."""
+    full: bool = False
+    """No other utterance may fit in the room that an extract leaves."""
+
+    def length(self, selection: Sequence[int]) -> int:
+        return sum(self.lengths[index] for index in selection)
+
+    def candidates(self) -> list[int]:
+        """The utterances that some extract can hold."""
+        return [index for index, size in enumerate(self.lengths) if 0 < size <= self.capacity]
+
+    def allows(self, selection: Sequence[int]) -> bool:
+        has_words = all(self.lengths[index] for index in selection)
+        return has_words and self.length(selection) <= self.capacity and self.is_filled(selection)
+
+    def is_filled(self, selection: Sequence[int]) -> bool:
+        length = self.length(selection)
+        if self.full:
+            room, taken = self.capacity - length, set(selection)
+            if any(0 < size <= room and j not in taken for j, size in enumerate(self.lengths)):
+                return False
+        return length >= self.least
+
+    def pack(self, order: Iterable[int]) -> Selection:
+        """Take utterances in this order, skipping each that does not fit, to the end."""
+        room, selection = self.capacity, []
+        for index in order:
+            if 0 < self.lengths[index] <= room:
+                room -= self.lengths[index]
+                selection.append(index)
+        return tuple(sorted(selection))
+
+    def some_extract(self) -> Selection | None:
+        """One that meets the fill rule, or None if there is none."""
+        if self.is_filled(()):
+            return ()
+        order = sorted(self.candidates(), key=lambda index: -self.lengths[index])
+        if self.length(packed := self.pack(order)) >= self.least:
+            return packed
+        return self._subset_sum(order) if self.length(order) >= self.least else None
+
+    def _subset_sum(self, order: list[int]) -> Selection | None:
+        """Bit n of `reached` says that some extract has the length n."""
+        reached, within = 1, (2 << self.capacity) - 1
+        last_added: dict[int, int] = {}
+        for index in order:
+            new = (reached << self.lengths[index]) & within & ~reached
+            reached |= new
+            while new:
+                last_added[length := new.bit_length() - 1] = index
+                new ^= 1 << length
+        length, selection = reached.bit_length() - 1, []
+        if length < self.least:
+            return None
+        while length:
+            selection.append(last_added[length])
+            length -= self.lengths[selection[-1]]
+        return tuple(sorted(selection))
