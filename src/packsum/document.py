@@ -28,6 +28,8 @@ class Document:
     utterances: tuple[Utterance, ...] = field(repr=False)
     references: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
     annotators: int | None = None
+    topic_starts: tuple[float, ...] = field(default=(), repr=False)
+    """When each top-level topic starts, in seconds, ascending."""
     # These two go into the signature of every score.
     reference_kind: str = "given"
     cleaned: bool = False
