@@ -8,6 +8,7 @@ from pathlib import Path
 from packsum import defaults, readers
 from packsum.corpora import CORPORA, read_corpus
 from packsum.corpora.meeting import REFERENCE_KINDS
+from packsum.corpora.nxt.local import is_archive, read_archive
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.registry import look_up
@@ -21,20 +22,24 @@ def load(
 ) -> list[Document]:
     """Read a JSON Lines file, a folder of them, or a corpus such as `sample` or `icsi:test`.
 
+    The path of an NXT archive of ICSI or AMI, zipped or unpacked, counts as a corpus.
     `refs` picks a corpus's references: `abstract`, `full-abstract`, `extract` or `linked`.
     `clean` drops markup, fillers, fragments and repeats. It is on for corpora and off for files.
     """
     if source == "":
         raise InputError("the input's name is empty")
     kind = look_up(REFERENCE_KINDS, refs, "kind of reference")
-    if isinstance(source, str) and names_corpus(source):
-        documents = [meeting.document(kind, source) for meeting in read_corpus(source)]
+    path = Path(os.path.expanduser(source))  # noqa: PTH111
+    name = source if isinstance(source, str) and names_corpus(source) else None
+    if name or is_archive(path):
+        meetings = read_corpus(name) if name else read_archive(path)
+        documents = [meeting.document(kind, name or str(path)) for meeting in meetings]
         if clean is not False:
             documents = [_cleaned(each, references=kind.extractive) for each in documents]
     else:
         if kind.name != defaults.REFS:
             raise InputError(f"{source}: only a corpus has {refs!r} references; a file has its own")
-        documents = list(readers.read(Path(os.path.expanduser(source))))  # noqa: PTH111
+        documents = list(readers.read(path))
         if clean:
             # A file does not say whether its references are extracts, and prose loses little.
             documents = [_cleaned(each, references=True) for each in documents]

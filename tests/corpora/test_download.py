@@ -77,7 +77,7 @@ def archive_at(server, monkeypatch):
 
 def test_first_use_downloads_and_later_use_does_not(archive_at, server, tmp_path):
     for _ in range(2):
-        assert list(archive_at("good").read([PART])) == [{"icsi/M.da": "hello\n"}]
+        assert list(archive_at("good").read([PART])) == [{"icsi/M.da": b"hello\n"}]
     assert server.requests == ["good"]
     assert [path.name for path in tmp_path.iterdir()] == ["a.zip"]
 

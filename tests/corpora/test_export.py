@@ -2,8 +2,8 @@ import pytest
 
 from packsum import load
 from packsum.corpora.export import Entry, parse_meeting
-from packsum.corpora.export_text import tidy_manual
 from packsum.corpora.meeting import REFERENCE_KINDS
+from packsum.corpora.spelling import tidy_manual
 from packsum.text.tokens import count_words
 
 

@@ -11,8 +11,8 @@ from packsum.registry import look_up
 def fetch(names: tuple[str, ...]) -> None:
     """Download corpora now, check them, and print their paths.
 
-    NAME is icsi or ami; the default is all. Files go to your cache folder, or to the folder that
-    PACKSUM_DATA names.
+    NAME is icsi, ami, icsi-nxt or ami-nxt; the default is all. Files go to your cache folder, or
+    to the folder that PACKSUM_DATA names.
     """
     wanted = [look_up(ARCHIVES, name.partition(":")[0], "download") for name in names or ARCHIVES]
     for archive in {archive.name: archive for archive in wanted}.values():

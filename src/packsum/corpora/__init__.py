@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from packsum.corpora.export import ARCHIVE as EXPORT_ARCHIVE
 from packsum.corpora.export import Export
 from packsum.corpora.meeting import Meeting
+from packsum.corpora.nxt.official import AMI_NXT, ICSI_NXT, Official
 from packsum.corpora.sample import Sample
 from packsum.errors import InputError
 from packsum.registry import look_up
@@ -22,10 +22,16 @@ CORPORA: dict[str, Corpus] = {
     "sample": Sample(),
     "icsi": Export("icsi"),
     "icsi-asr": Export("icsi", asr=True),
+    "icsi-nxt": ICSI_NXT,
     "ami": Export("ami"),
     "ami-asr": Export("ami", asr=True),
+    "ami-nxt": AMI_NXT,
 }
-ARCHIVES = {name: EXPORT_ARCHIVE for name, corpus in CORPORA.items() if isinstance(corpus, Export)}
+ARCHIVES = {
+    name: corpus.archive
+    for name, corpus in CORPORA.items()
+    if isinstance(corpus, Export | Official)
+}
 
 
 def read_corpus(spec: str) -> Iterator[Meeting]:

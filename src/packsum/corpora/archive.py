@@ -7,19 +7,16 @@ their path, and the digests are of the members that are read.
 import hashlib
 import logging
 import os
-import zipfile
-import zlib
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from packsum.corpora.members import Damaged, zip_members
 from packsum.errors import DownloadError, InputError
 from packsum.files import staged
 
 _log = logging.getLogger(__name__)
-
-_LARGEST_MEMBER = 2**25  # Real ones are under 1 MB.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -30,25 +27,20 @@ class Part:
     digest: str
 
 
-class _Damaged(Exception):
-    pass
-
-
 @dataclass(frozen=True)
 class Archive:
     name: str
     addresses: Sequence[str]
     root: str
-    """Members are named from this folder on, wherever it stands in their path."""
+    """The folder that members are named from, wherever it stands in their path. May be empty."""
     parts: Sequence[Part]
 
-    def read(self, parts: Iterable[Part]) -> Iterator[dict[str, str]]:
-        """The text of each part's members, after its digest is checked."""
+    def read(self, parts: Iterable[Part]) -> Iterator[dict[str, bytes]]:
+        """The content of each part's members, after its digest is checked."""
         path = self.fetch()
         try:
-            for members in self._checked(path, parts):
-                yield {name: content.decode() for name, content in members.items()}
-        except _Damaged as damage:
+            yield from self._checked(path, parts)
+        except Damaged as damage:
             raise InputError(f"{path}: {damage}; delete it to download it again") from None
 
     def fetch(self) -> Path:
@@ -64,7 +56,7 @@ class Archive:
                     _download(address, scratch / self.name)
                     for _ in self._checked(scratch / self.name, self.parts):
                         pass
-            except (OSError, _Damaged) as failure:  # The errors of `requests` are OSErrors.
+            except (OSError, Damaged) as failure:  # The errors of `requests` are OSErrors.
                 failures.append(f"{address} ({_in_brief(failure)})")
             else:
                 _log.info("saved %s", path)
@@ -75,25 +67,16 @@ class Archive:
         )
 
     def _checked(self, path: Path, parts: Iterable[Part]) -> Iterator[dict[str, bytes]]:
-        reading = "the list of members"
-        try:
-            with zipfile.ZipFile(path) as archive:
-                found = {
-                    f"/{info.filename}".rpartition(f"/{self.root}/")[2]: info
-                    for info in archive.infolist()
+        with zip_members(path) as members:
+            for part in parts:
+                contents = {
+                    # Git may have changed the line ends.
+                    name: members.read(posixpath.join(self.root, name)).replace(b"\r\n", b"\n")
+                    for name in part.members
                 }
-                for part in parts:
-                    members = {}
-                    for reading in part.members:
-                        if reading not in found or found[reading].file_size > _LARGEST_MEMBER:
-                            raise _Damaged(f"{reading} is missing or far too large")
-                        # Git may have changed the line ends.
-                        members[reading] = archive.read(found[reading]).replace(b"\r\n", b"\n")
-                    if digest(members.values()) != part.digest:
-                        raise _Damaged(f"wrong digest for {part.members[0]} and its annotations")
-                    yield members
-        except _DAMAGE as error:
-            raise _Damaged(f"cannot read {reading}: {error}") from error
+                if digest(contents.values()) != part.digest:
+                    raise Damaged(f"wrong digest for {part.members[0]} and its annotations")
+                yield contents
 
 
 def digest(contents: Iterable[bytes]) -> str:
@@ -128,6 +111,6 @@ def _download(address: str, path: Path) -> None:
 
 def _in_brief(failure: BaseException) -> str:
     """Network errors wrap each other several times over. The innermost one says it best."""
-    while not isinstance(failure, _Damaged) and (inner := failure.__cause__ or failure.__context__):
+    while not isinstance(failure, Damaged) and (inner := failure.__cause__ or failure.__context__):
         failure = inner
     return str(failure)

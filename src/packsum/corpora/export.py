@@ -3,36 +3,22 @@
 It is the only source known to have all three annotators of the ICSI test meetings.
 """
 
-import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from packsum.corpora.archive import Archive, Part
-from packsum.corpora.export_text import tidy, tidy_manual
-from packsum.corpora.meeting import Annotation, Meeting, Sentence
+from packsum.corpora.meeting import SECTIONS, Annotation, Meeting, Sentence
+from packsum.corpora.spelling import tidy, tidy_manual, tidy_section
+from packsum.corpora.table import Row, read_table, splits_of
 from packsum.document import Utterance
 
 _COMMIT = "3ee827b3447212a3a84001987cd3e3a73171d793"
 _ICSI_TEST_ANNOTATORS = ("beata", "s9553330", "vkaraisk")
-_SECTIONS = {
-    "icsi": ("abstract", "decisions", "problems", "progress"),
-    "ami": ("abstract", "decisions", "problems", "actions"),
-}
 _ACT_COLUMNS = 9
-_EMPTY_SECTION = re.compile(r"\W*NA\W*")
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A row of `export_meetings.csv`: a meeting, and the digest of its files."""
-
-    corpus: str
-    meeting: str
-    split: str
-    sha256: str
-
+class Entry(Row):
     @property
     def stem(self) -> str:
         return f"{self.corpus}/{self.meeting}"
@@ -46,7 +32,7 @@ class Entry:
             names = [(f"{name}.", f"ducref.extsumm.{name}") for name in _ICSI_TEST_ANNOTATORS]
         else:
             names = [("", "ducref.extsumm.gs")]
-        sections = _SECTIONS[self.corpus]
+        sections = SECTIONS[self.corpus]
         return [
             ({part: f"{self.stem}.{prefix}{part}" for part in sections}, f"{self.stem}.{extract}")
             for prefix, extract in names
@@ -59,8 +45,7 @@ class Entry:
         return Part(members, self.sha256)
 
 
-_TABLE = Path(__file__).with_name("export_meetings.csv").read_text(encoding="utf-8")
-ENTRIES = {row["meeting"]: Entry(**row) for row in csv.DictReader(_TABLE.splitlines())}
+ENTRIES = {row["meeting"]: Entry(**row) for row in read_table("export_meetings.csv")}
 ARCHIVE = Archive(
     "meeting-export.zip",
     (
@@ -76,20 +61,17 @@ ARCHIVE = Archive(
 class Export:
     corpus: str
     asr: bool = False
+    archive = ARCHIVE
 
     def splits(self) -> Mapping[str, Sequence[str]]:
-        splits: dict[str, list[str]] = {"all": []}
-        for entry in ENTRIES.values():
-            if entry.corpus == self.corpus:
-                splits["all"].append(entry.meeting)
-                splits.setdefault(entry.split, []).append(entry.meeting)
-        return splits
+        return splits_of(self.corpus, ENTRIES.values())
 
     def meetings(self, ids: Sequence[str]) -> Iterator[Meeting]:
         entries = [ENTRIES[meeting_id] for meeting_id in ids]
-        contents = ARCHIVE.read(entry.part() for entry in entries)
+        contents = self.archive.read(entry.part() for entry in entries)
         for entry, files in zip(entries, contents, strict=True):
-            yield parse_meeting(entry, files, asr=self.asr)
+            texts = {name: content.decode() for name, content in files.items()}
+            yield parse_meeting(entry, texts, asr=self.asr)
 
 
 def parse_meeting(entry: Entry, files: Mapping[str, str], *, asr: bool) -> Meeting:
@@ -133,5 +115,4 @@ def _sentences(content: str, index_of: Mapping[str, int]) -> list[Sentence]:
             sentences[-1][0].append(row[0])
         else:
             sentences.append(([row[-1]], []))
-    joined = (Sentence(tidy(" ".join(lines)), links) for lines, links in sentences)
-    return [sentence for sentence in joined if not _EMPTY_SECTION.fullmatch(sentence.text)]
+    return tidy_section(Sentence(" ".join(lines), links) for lines, links in sentences)

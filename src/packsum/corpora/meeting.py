@@ -2,9 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from packsum.document import Document, Utterance
+
+SECTIONS = {
+    "icsi": ("abstract", "decisions", "problems", "progress"),
+    "ami": ("abstract", "decisions", "problems", "actions"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,9 @@ class Annotation:
     def sentences(self) -> list[Sentence]:
         return [sentence for section in self.sections.values() for sentence in section]
 
+    def abstract(self) -> list[str]:
+        return [sentence.text for sentence in self.sections.get("abstract", ())]
+
     def linked(self) -> list[str]:
         indices = {index for sentence in self.sentences() for index in sentence.links}
         return [self.spoken[index] for index in sorted(indices)]
@@ -42,7 +50,7 @@ class ReferenceKind:
 REFERENCE_KINDS = {
     kind.name: kind
     for kind in (
-        ReferenceKind("abstract", False, lambda work: [s.text for s in work.sections["abstract"]]),
+        ReferenceKind("abstract", False, Annotation.abstract),
         ReferenceKind("full-abstract", False, lambda work: [s.text for s in work.sentences()]),
         ReferenceKind("extract", True, lambda work: work.extract),
         ReferenceKind("linked", True, Annotation.linked),
@@ -55,15 +63,25 @@ class Meeting:
     id: str
     utterances: Sequence[Utterance]
     annotations: Sequence[Annotation]
+    topic_starts: Sequence[float] = ()
 
     def document(self, kind: ReferenceKind, origin: str) -> Document:
         sentences = [sentence for work in self.annotations for sentence in work.sentences()]
         links = Counter(index for sentence in sentences for index in sentence.links)
+        utterances = (
+            Utterance(
+                each.text, each.speaker, each.start, each.end, links[index] if links else None
+            )
+            for index, each in enumerate(self.utterances)
+        )
+        references = (tuple(kind.sentences(work)) for work in self.annotations)
         return Document(
             self.id,
-            tuple(replace(each, links=links[index]) for index, each in enumerate(self.utterances)),
-            tuple(tuple(kind.sentences(work)) for work in self.annotations),
-            annotators=len(self.annotations),
+            tuple(utterances),
+            # An annotator may have made an abstract and no extract.
+            tuple(reference for reference in references if reference),
+            annotators=len(self.annotations) or None,
+            topic_starts=tuple(self.topic_starts),
             reference_kind=kind.name,
             origin=origin,
         )

@@ -1,11 +1,13 @@
-"""Puts the export's transcripts back into ordinary spelling. No token changes, bar the markup.
+"""Puts ICSI and AMI back into ordinary spelling. No token changes, bar the markup.
 
-The export sets off punctuation, and ICSI's also clitics and hyphens (`you 're`, `Bayes - nets`),
-which would count as extra words. It has lost the hyphen that marks a word cut short.
+Their transcripts set off punctuation, and ICSI's also clitics and hyphens (`you 're`,
+`Bayes - nets`), which would count as extra words. A word cut short has no hyphen to mark it.
 """
 
 import re
+from collections.abc import Iterable
 
+from packsum.corpora.meeting import Sentence
 from packsum.text.cleanup import drop_markup
 
 _UNINTELLIGIBLE = re.compile(r"(?<!\S)@(?!\S) ?")
@@ -14,6 +16,7 @@ _BELONGS_TO_THE_LEFT = re.compile(r" (?=[,.?!:;]+(?!\S)|'(?:s|re|m|ll|ve|d)?(?!\
 _RESTART = re.compile(r"(?<!\S)(\w+) - (?=\1)", re.IGNORECASE)
 # Spelled letters are capitals or end in a dot, so a lone small one is the start of a word.
 _LONE_LETTER = re.compile(r"(?<!\S)[b-z](?!\S)")
+_EMPTY_SECTION = re.compile(r"\W*(?:NA\W*)?")
 
 
 def tidy(text: str) -> str:
@@ -25,3 +28,9 @@ def tidy(text: str) -> str:
 def tidy_manual(text: str) -> str:
     text = _RESTART.sub(r"\1- ", drop_markup(text)).replace(" - ", "-")
     return tidy(_LONE_LETTER.sub(r"\g<0>-", text))
+
+
+def tidy_section(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Annotators wrote `NA.` in a section that they left empty."""
+    tidied = (Sentence(tidy(sentence.text), sentence.links) for sentence in sentences)
+    return [sentence for sentence in tidied if not _EMPTY_SECTION.fullmatch(sentence.text)]

@@ -1,0 +1,76 @@
+"""The files of a zip archive or a folder, found by the end of their path."""
+
+import lzma
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+LARGEST_MEMBER = 2**24  # The largest real one is 1 MB.
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+class Damaged(Exception):
+    """Says which member is wrong, and how. Whoever catches it adds the archive's path."""
+
+
+class Members:
+    def __init__(self, paths: Iterable[str], open_member: Callable[[str], IO[bytes]]) -> None:
+        self._open = open_member
+        self._by_file: dict[str, dict[str, str]] = defaultdict(dict)
+        for path in paths:
+            rooted = "/" + path.replace("\\", "/")  # Some Windows tools zip with backslashes.
+            self._by_file[rooted.rpartition("/")[2]][rooted] = path
+
+    def file_names(self) -> list[str]:
+        return sorted(self._by_file)
+
+    def matches(self, ending: str) -> list[str]:
+        """The paths that end so. Of several, those nearest the top: others are side copies."""
+        paths = self._by_file.get(ending.rpartition("/")[2], {})
+        depths = {rooted: rooted.count("/") for rooted in paths if rooted.endswith(f"/{ending}")}
+        return [paths[rooted] for rooted in depths if depths[rooted] == min(depths.values())]
+
+    def read(self, ending: str) -> bytes:
+        paths = self.matches(ending)
+        if not paths:
+            raise Damaged(f"{ending} is missing")
+        if len(paths) > 1:
+            raise Damaged(f"holds both {paths[0]} and {paths[1]}")
+        with _reading(ending), self._open(paths[0]) as member:
+            content = member.read(LARGEST_MEMBER + 1)
+        if len(content) > LARGEST_MEMBER:
+            raise Damaged(f"{ending} is far too large (over {LARGEST_MEMBER >> 20} MB)")
+        return content
+
+
+@contextmanager
+def zip_members(path: Path) -> Iterator[Members]:
+    with _reading("the list of members"):
+        archive = zipfile.ZipFile(path)
+    with archive:
+        yield Members(archive.namelist(), archive.open)
+
+
+def folder_members(folder: Path, files: Iterable[Path]) -> Members:
+    paths = {file.relative_to(folder).as_posix() for file in files}
+    return Members(sorted(paths), lambda path: (folder / path).open("rb"))
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except _UNREADABLE as error:
+        raise Damaged(f"cannot read {what}: {error}") from error
