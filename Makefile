@@ -7,10 +7,14 @@ BIN := .venv/bin
 # The shell reads CORPUS from the environment, so that no character in it is taken for a command.
 export CORPUS
 
-.PHONY: demo table2 table3 compare-solvers bench test lint
+EXPERIMENTS := demo table2 table3 compare-solvers mmr-tables mmr-tuning bench
+
+.PHONY: $(EXPERIMENTS) test lint
 .DELETE_ON_ERROR:
 
-demo table2 table3 compare-solvers bench: .venv/installed
+bench: .venv/installed-dev
+
+$(EXPERIMENTS): .venv/installed
 	@$(BIN)/python -m packsum.experiments.$(subst -,_,$@) $${CORPUS:+--corpus "$$CORPUS"} $(ARGS)
 
 test: .venv/installed-dev

@@ -7,5 +7,8 @@ from packsum.summarizer import Transcript
 
 
 def longest(transcript: Transcript, rng: Random) -> Selection:
-    words = transcript.words
-    return transcript.knapsack.pack(sorted(range(len(words)), key=lambda index: -words[index]))
+    return transcript.knapsack.pack(by_length(transcript))
+
+
+def by_length(transcript: Transcript) -> list[int]:
+    return sorted(range(len(transcript.words)), key=lambda index: -transcript.words[index])

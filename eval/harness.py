@@ -19,6 +19,8 @@ from packsum.problem import Status
 
 @dataclass(frozen=True)
 class Condition:
+    """A row of a table: one goal on some documents."""
+
     name: str
     documents: Sequence[Document]
     goal: Goal

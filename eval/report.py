@@ -1,6 +1,7 @@
 """The gap report: how far each system is from the optimum."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
@@ -40,13 +41,15 @@ class Report:
     rows: tuple[Row, ...]
     about_solvers: bool = False
     """Whether to add each solver's own bound and the size of its model."""
+    labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """Readable names by condition and system, for a column of their own."""
 
     @cached_property
     def gaps(self) -> pd.DataFrame:
         """A row for each condition, document and system."""
         frame = pd.DataFrame([vars(row) for row in self.rows], columns=_COLUMNS)
         frame = _with_gap(frame.astype({"status": str}), before="length")
-        return frame.join(self._solver_columns()) if self.about_solvers else frame
+        return self._labelled(frame.join(self._solver_columns()) if self.about_solvers else frame)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -78,7 +81,7 @@ class Report:
                     **{name: mean[name] for name in own},
                 }
             )
-        return _with_gap(pd.DataFrame(summary), before="proven")
+        return self._labelled(_with_gap(pd.DataFrame(summary), before="proven"))
 
     def write(self, folder: Path) -> None:
         """Write `gaps.csv` and `summary.csv`. Neither appears until both are whole."""
@@ -86,6 +89,12 @@ class Report:
             for name, frame in (("gaps", self.gaps), ("summary", self.summary)):
                 cells = frame.round({"seconds": 4}).map(_as_text)
                 cells.to_csv(scratch / f"{name}.csv", index=False, errors="backslashreplace")
+
+    def _labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
+        if self.labels:
+            keys = zip(frame["condition"], frame["system"], strict=True)
+            frame["label"] = [self.labels.get(key, key[1]) for key in keys]
+        return frame
 
     def _solver_columns(self) -> pd.DataFrame:
         answers = [row.solved for row in self.rows]

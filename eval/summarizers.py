@@ -1,16 +1,20 @@
 """The built-in summarizers, by name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from packsum.baselines.concept import Concept
 from packsum.baselines.lead import lead
 from packsum.baselines.longest import longest
 from packsum.baselines.random import random
 from packsum.budget import Budget
 from packsum.document import Document, Selection
+from packsum.errors import InputError
 from packsum.eval.signature import signature
 from packsum.eval.transcripts import transcript_of
 from packsum.extract import Extract
+from packsum.mmr.system import MMR
 from packsum.registry import look_up
 from packsum.summarizer import Summarizer, Transcript
 
@@ -21,15 +25,24 @@ class BuiltIn:
     summarizer: Summarizer
     trials: int = 1
     """How many runs a report averages."""
+    settings: str = ""
+    """Its part of a signature."""
 
-    def select(self, transcript: Transcript, document_id: str, seed: int, trial: int) -> Selection:
-        # Seeded by id, so that a document's draw does not depend on what else is in the input.
-        return self.summarizer(transcript, Random(ascii((seed, trial, document_id))))
+    def select(
+        self, transcript: Transcript, document: Document, seed: int, trial: int
+    ) -> Selection:
+        try:
+            # Seeded by id, so that a document's draw does not depend on what else is in the input.
+            return self.summarizer(transcript, Random(ascii((seed, trial, document.id))))
+        except InputError as refusal:
+            raise document.error(str(refusal)) from None
 
     def extract(self, document: Document, budget: Budget, seed: int) -> Extract:
         transcript = transcript_of(document, budget)
-        selection = self.select(transcript, document.id, seed, trial=0)
-        method = self.name + f"|seed:{seed}" * (self.trials > 1)
+        selection = self.select(transcript, document, seed, trial=0)
+        method = "|".join(
+            filter(None, [self.name, self.settings, f"seed:{seed}" * (self.trials > 1)])
+        )
         knapsack = transcript.knapsack
         return Extract(
             document,
@@ -40,15 +53,26 @@ class BuiltIn:
         )
 
 
-SUMMARIZERS = {
-    system.name: system
-    for system in (
-        BuiltIn("random", random, trials=30),
-        BuiltIn("longest", longest),
-        BuiltIn("lead", lead),
-    )
+SUMMARIZERS: dict[str, BuiltIn | MMR] = {
+    "random": BuiltIn("random", random, trials=30),
+    "longest": BuiltIn("longest", longest),
+    "lead": BuiltIn("lead", lead),
+    "concept": BuiltIn("concept", Concept()),
+    "mmr": MMR(),
 }
 
 
-def find_summarizer(name: str) -> BuiltIn:
-    return look_up(SUMMARIZERS, name, "system")
+def prepare(system: str | BuiltIn | MMR, background: Sequence[Document] | None = None) -> BuiltIn:
+    """A system ready to run. MMR takes its statistics from the background, if there is one."""
+    if not isinstance(system, BuiltIn | MMR):
+        system = look_up(SUMMARIZERS, system, "system")
+    if isinstance(system, BuiltIn):
+        if background is not None:
+            raise InputError(f"a background is for mmr, not for {system.name}")
+        return system
+    from packsum.mmr.statistics import Statistics
+    from packsum.mmr.summarizer import MmrSummarizer
+
+    variant = system.variant(has_background=bool(background))
+    ready = MmrSummarizer(variant, Statistics(background) if background else None, system.own)
+    return BuiltIn("mmr", ready, settings=ready.signature)

@@ -1,6 +1,6 @@
 """What the harness runs."""
 
-import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Protocol
@@ -10,9 +10,12 @@ from packsum.document import Document, Selection
 from packsum.eval.best import Oracle
 from packsum.eval.goal import Goal
 from packsum.eval.metrics.metric import Metric
-from packsum.eval.summarizers import SUMMARIZERS, BuiltIn
+from packsum.eval.summarizers import BuiltIn, prepare
 from packsum.eval.transcripts import transcript_of
 from packsum.extract import OracleExtract
+from packsum.oracle.kernel import working_seconds
+
+BASELINES = ("random", "longest", "lead")
 
 
 @dataclass(frozen=True)
@@ -32,16 +35,14 @@ class System(Protocol):
 
 @dataclass(frozen=True)
 class Summarizing:
-    built_in: BuiltIn
+    system: BuiltIn
     seed: int
 
     def __call__(self, document: Document, goal: Goal) -> Output:
-        transcript, start = transcript_of(document, goal.budget), time.perf_counter()
-        trials = [
-            self.built_in.select(transcript, document.id, self.seed, trial)
-            for trial in range(self.built_in.trials)
-        ]
-        return Output(trials, (time.perf_counter() - start) / len(trials))
+        system = self.system
+        transcript, start = transcript_of(document, goal.budget), working_seconds()
+        trials = [system.select(transcript, document, self.seed, n) for n in range(system.trials)]
+        return Output(trials, (working_seconds() - start) / len(trials))
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,5 @@ class Solving:
         return Output(trials, seconds, cut_short, runs[0] if own == goal else None)
 
 
-def baselines(seed: int = defaults.SEED) -> dict[str, System]:
-    return {name: Summarizing(SUMMARIZERS[name], seed) for name in ("random", "longest", "lead")}
+def built_ins(names: Iterable[str], seed: int = defaults.SEED) -> dict[str, System]:
+    return {name: Summarizing(prepare(name), seed) for name in names}

@@ -32,7 +32,7 @@ class Experiment:
     title: str
     settings: Sequence[Setting]
     optimizers: Mapping[str, Optimizer] = field(default_factory=dict)
-    """The systems between the baselines and the oracle."""
+    """The systems between the baselines with `mmr`, and the oracle."""
     published: Published | None = None
 
     def command(self) -> click.Command:
@@ -60,11 +60,11 @@ class Experiment:
         from packsum.eval.best import Oracle
         from packsum.eval.harness import measure
         from packsum.eval.metrics import parse_metric
-        from packsum.eval.systems import Solving, baselines
+        from packsum.eval.systems import BASELINES, Solving, built_ins
         from packsum.experiments.conditions import conditions_of
         from packsum.experiments.tables import score_tables
 
-        systems = baselines(seed)
+        systems = built_ins([*BASELINES, "mmr"], seed)
         for name, optimizer in {**self.optimizers, "oracle": Optimizer()}.items():
             oracle = Oracle(optimizer.solver or solver, time_limit, seed=seed)
             systems[name] = Solving(oracle, optimizer.metric and parse_metric(*optimizer.metric))

@@ -25,3 +25,16 @@ RIEDHAMMER = Published(
         "8": {"random": 0.21, "longest": 0.71, "genetic": 1.75},
     },
 )
+
+_XIE_LIU_ROWS = {
+    "1": (0.60465, 0.65255, 0.68011, 0.68104, 0.68274, 0.68910, 0.68443, 0.69316),
+    "2": (0.58843, 0.65300, 0.68938, 0.68688, 0.69103, 0.69274, 0.71243),
+    "3": (0.51425, 0.60621, 0.65024, 0.65129, 0.61733),
+}
+XIE_LIU = Published(
+    "Xie and Liu 2008",
+    {
+        table: {f"mmr-{row}": score for row, score in enumerate(scores, 1)}
+        for table, scores in _XIE_LIU_ROWS.items()
+    },
+)

@@ -1,7 +1,7 @@
 """An experiment's report as it is printed: the scores, then each as a share of the optimum."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -30,15 +30,32 @@ def score_tables(
 
 
 def percent_table(report: Report, conditions: Sequence[Condition]) -> str:
-    lines = ["Percent of optimum", _table(report, conditions, _percent)]
+    return "\n".join(["Percent of optimum", _table(report, conditions, _percent), *_notes(report)])
+
+
+def system_table(report: Report, published: Published | None) -> str:
+    """One condition, with a row for each system."""
+    means, rows = report.summary.to_dict("records"), []
+    for mean in means:
+        label = mean["label"] if mean["label"] != mean["system"] else ""
+        score = f"{mean['score']:.3f}" + "*" * bool(mean["cut_short"])
+        rows.append([mean["system"], label, score, _percent(mean)])
+        if published:
+            paper = published.scores[mean["condition"]].get(mean["system"])
+            rows[-1].append(f"{paper:.3f}" if paper else "")
+    header = ["system", "", "score", "of optimum", *([published.source] if published else [])]
+    proven = f"Optima proven: {means[0]['proven']}/{means[0]['documents']}"
+    return "\n".join([text_table(header, rows, labels=2), proven, *_notes(report)])
+
+
+def _notes(report: Report) -> Iterator[str]:
     summary = report.summary
     if summary["cut_short"].any():
-        lines.append("* The time limit stopped this system on some documents.")
+        yield "* The time limit stopped this system on some documents."
     if summary["infeasible"].any():
-        lines.append("Where no extract of some document meets the fill rule, there is no mean.")
+        yield "Where no extract of some document meets the fill rule, there is no mean."
     if (summary["proven"] + summary["infeasible"] < summary["documents"]).any():
-        lines.append("Where an optimum is not proven, percentages are of its upper bound.")
-    return "\n".join(lines)
+        yield "Where an optimum is not proven, percentages are of its upper bound."
 
 
 def _table(report: Report, conditions: Sequence[Condition], cell: Callable[[Mean], str]) -> str:

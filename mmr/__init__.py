@@ -1,1 +1,1 @@
-"""The place for maximal marginal relevance (Xie and Liu 2008). No such summarizer ships yet."""
+"""Maximal marginal relevance, with the similarities of Xie and Liu (2008)."""

@@ -9,7 +9,7 @@ import numpy as np
 from packsum.budget import Fill
 from packsum.document import Document, Selection
 from packsum.errors import InputError
-from packsum.eval.metrics.rouge_coverage import coverage_of
+from packsum.ngram_coverage import coverage_of, levels_of
 from packsum.oracle.coverage import Coverage
 from packsum.oracle.ratio import Ratio
 from packsum.problem import Objective, Value
@@ -75,7 +75,8 @@ class RougeScorer:
 
     def hits(self, utterances: Tokens) -> Coverage:
         """The hits of every extract of these utterances, as an objective."""
-        return coverage_of(utterances, self.references, self.order, seams=self.mode.seams)
+        levels = levels_of(self.references)
+        return coverage_of(utterances, levels, self.order, seams=self.mode.seams)
 
     def _count(self, sentences: Sequence[str]) -> tuple[Ints, Ints]:
         tokens = self.vocabulary.encode(sentences)

@@ -45,11 +45,12 @@ def _rows(race: Race) -> Iterator[list[str]]:
     timings = [time_alone(contender, problems) for contender in race.contenders]
     _require_agreement(race, timings)
     for contender, timing in zip(race.contenders, timings, strict=True):
+        proofs = [result.proven for result in timing.results]
         yield [
             str(race.workload),
             contender.task,
             contender.label,
-            f"{sum(result.proven for result in timing.results)}/{len(problems)}",
+            "" if None in proofs else f"{proofs.count(True)}/{len(problems)}",
             f"{timing.seconds:.3f}",
             f"{timings[0].seconds / timing.seconds:.1f}",
             f"{timing.peak_mb:.0f}",

@@ -6,14 +6,15 @@ from typing import NamedTuple, Protocol
 from packsum import defaults
 from packsum.api import solve
 from packsum.document import Document
-from packsum.experiments.bench.workloads import SHORT
+from packsum.experiments.bench.workloads import SHORT, Problems
 from packsum.inputs import load
 from packsum.problem import Status
 
 
 class Result(NamedTuple):
-    score: float
-    proven: bool
+    score: float = 0.0
+    proven: bool | None = None
+    """None for a summarizer, which is only timed."""
 
 
 class Contender(Protocol):
@@ -24,7 +25,7 @@ class Contender(Protocol):
     def task(self) -> str:
         """Contenders with the same task must not contradict each other."""
 
-    def warm_up(self) -> None:
+    def warm_up(self, problems: Problems) -> None:
         """Untimed, so that imports and the loading of compiled code are left out for everyone."""
 
     def solve(self, document: Document, budget: str) -> Result: ...
@@ -46,7 +47,7 @@ class Packsum:
     def task(self) -> str:
         return f"{self.metric} {self.ngrams}" if "rouge" in self.metric else self.metric
 
-    def warm_up(self) -> None:
+    def warm_up(self, problems: Problems) -> None:
         self.solve(*SHORT.problems()[0])
         if self.solver == "auto":  # A short document does not reach all its kernels.
             solve(load("sample:kettle", refs="extract")[0], budget="20%w")
@@ -59,7 +60,7 @@ class Packsum:
 class Textbook:
     label, task = "textbook", "rouge-2 utterance"
 
-    def warm_up(self) -> None:
+    def warm_up(self, problems: Problems) -> None:
         self.solve(*SHORT.problems()[0])
 
     def solve(self, document: Document, budget: str) -> Result:

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from packsum.experiments.bench.contenders import Contender, Packsum, Textbook
+from packsum.experiments.bench.summarizers import LexRank, Ours
 from packsum.experiments.bench.workloads import SHORT, Workload
+from packsum.mmr.similarities import SIMILARITIES
+from packsum.mmr.system import MMR
 from packsum.oracle.solvers import CHARNES_COOPER
 
 _OBJECTIVES = [
@@ -48,4 +51,18 @@ def every_solver(corpus: str | None) -> Iterator[Race]:
             yield Race(workload, [Packsum(metric, ngrams, *each, _TIME_LIMIT) for each in solvers])
 
 
-PARTS = {"textbook": against_the_textbook, "solvers": every_solver}
+def summarizers(corpus: str | None) -> Iterator[Race]:
+    """Summarizers at 4.2%u, with statistics loaded and tagging done, beside the first of a group"""
+    budgets, background = [("extract", "4.2%u")], None if corpus else "icsi-nxt:train"
+    ours = [
+        Ours(MMR(similarity, *approximations), background)
+        for similarity in SIMILARITIES
+        for approximations in ((False, 0), (True, 0), (True, 2))
+    ]
+    meeting = Workload(corpus or "icsi:Bmr005", budgets=budgets)
+    yield Race(meeting, [LexRank(), *ours, Ours("concept")])
+    if not corpus:  # LexRank's time grows with the square of the length.
+        yield Race(Workload("ami:test", joined=16, budgets=budgets), [*ours[::3], Ours("concept")])
+
+
+PARTS = {"textbook": against_the_textbook, "solvers": every_solver, "summarizers": summarizers}

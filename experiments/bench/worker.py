@@ -43,7 +43,7 @@ def time_alone(contender: Contender, problems: Problems) -> Timing:
 def _work() -> None:
     contender, problems = pickle.loads(Path("job").read_bytes())
     logging.disable(logging.WARNING)  # The table says what was not proven.
-    contender.warm_up()
+    contender.warm_up(problems)
     start = time.perf_counter()
     results = [contender.solve(document, budget) for document, budget in problems]
     seconds = time.perf_counter() - start

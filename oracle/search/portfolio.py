@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import chain, count
 
 from packsum.document import Selection
 from packsum.errors import SolverError
@@ -13,6 +13,8 @@ from packsum.oracle.program import Outcome, Program, whole_answer
 from packsum.oracle.search.tree import Search
 from packsum.problem import Answer, ModelSize, Problem
 
+Step = Callable[[], ModelSize | None]
+
 # (pricing steps, work). Each round starts again, from better prices and a better incumbent.
 # A million units of work take about 0.1 s.
 ROUNDS = ((80, 300_000), (320, 1_200_000), (1280, 4_000_000))
@@ -21,23 +23,32 @@ _SEARCH_TURN, _CPSAT_TURN = 12_000_000, 0.5
 _MOST_SEAMS_FOR_CPSAT = 20_000  # Beyond this it takes gigabytes, and finds nothing.
 
 
-def prove(problem: Problem, deadline: Deadline, start: Selection, *, hasty: bool) -> Answer:
+def prove(
+    problem: Problem,
+    deadline: Deadline,
+    start: Selection,
+    *,
+    hasty: bool = False,
+    search_only: bool = False,
+) -> Answer:
     """The best extract of a coverage with no fill rule. If `hasty`, any that beats `start`."""
     search, model = Search(problem, deadline, start), None
     to_beat = search.value
-    for step in _steps(search, deadline):
+    for step in chain(_rounds(search), () if search_only else _endgame(search, deadline)):
         model = step() or model
         if search.finished or (hasty and search.value > to_beat):
             break
     return Answer(search.selection, search.bound, model)
 
 
-def _steps(search: Search, deadline: Deadline) -> Iterator[Callable[[], ModelSize | None]]:
+def _rounds(search: Search) -> Iterator[Step]:
     for steps, work in ROUNDS:
         yield partial(search.price_root, steps)
         yield partial(search.descend, work)
         yield partial(search.improve, work)
 
+
+def _endgame(search: Search, deadline: Deadline) -> Iterator[Step]:
     # The libraries are imported late, because most runs never come this far.
     if not search.has_seams:
         # Where many utterances are near equals, as in ROUGE-1, it takes cutting planes.

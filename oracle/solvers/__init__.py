@@ -19,6 +19,8 @@ class Settings:
     method: str | None = None
     """For a ratio. None leaves the choice to the solver."""
     seed: int = 0
+    search_only: bool = False
+    """For `auto` on a coverage: a fixed amount of search, and no library, proven or not."""
 
 
 class Solver(Protocol):

@@ -20,6 +20,8 @@ METHODS = (DINKELBACH, CHARNES_COOPER)
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    if settings.search_only:
+        return prove(problem, deadline, problem.start(), search_only=True)
     if not isinstance(problem.objective, Ratio):
         return _solve_coverage(problem, problem.start(), deadline=deadline, hasty=False)
     if settings.method == CHARNES_COOPER:

@@ -6,7 +6,7 @@
 
 It is here to be measured, so it stays the paper's. The paper does not say how its H hypotheses
 differ. Here the first is `greedy`'s extract, filled up. Each other one takes utterances by their
-own score per length, times a random factor.
+own score over their length to a random power from 0 to 1, with some noise on each.
 """
 
 from collections.abc import Iterator
@@ -83,10 +83,11 @@ def _habitat(problem: Problem) -> tuple[Habitat, Ints]:
 
 def _greedy_orders(habitat: Habitat, first: Ints, rng: np.random.Generator) -> Iterator[Ints]:
     yield np.concatenate([first, habitat.by_length])
-    density = (
-        lone_values(habitat.coverage) / (habitat.base + habitat.size).clip(1) / habitat.lengths
-    )
-    useful, idle = np.flatnonzero(density > 0), np.flatnonzero(density == 0)
+    alone = lone_values(habitat.coverage) / (habitat.base + habitat.size).clip(1)
+    useful, idle = np.flatnonzero(alone > 0), np.flatnonzero(alone == 0)
+    worth, cost = np.log(alone[useful]), np.log(habitat.lengths[useful])
     while True:
-        ranked = useful[np.argsort(-density[useful] * rng.uniform(0.5, 1.5, len(useful)))]
+        thrift, noise = rng.random(2)
+        merit = worth - thrift * cost + noise / 2 * rng.random(len(useful))
+        ranked = useful[np.argsort(-merit)]
         yield np.concatenate([ranked, np.roll(idle, rng.integers(len(idle) + 1))])

@@ -12,13 +12,16 @@ from packsum.document import Document, Utterance
 from packsum.errors import DownloadError, InputError, PacksumError, SolverError
 from packsum.extract import Extract, OracleExtract
 from packsum.inputs import load
+from packsum.mmr.system import MMR, Embeddings
 from packsum.problem import Status
 from packsum.version import __version__
 
 __all__ = [
+    "MMR",
     "Budget",
     "Document",
     "DownloadError",
+    "Embeddings",
     "Extract",
     "InputError",
     "OracleExtract",

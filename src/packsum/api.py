@@ -1,10 +1,13 @@
 """The functions that take one document. They import the heavy parts when first called."""
 
+from collections.abc import Sequence
+
 from packsum import defaults
 from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
+from packsum.mmr.system import MMR
 
 
 def solve(
@@ -32,12 +35,21 @@ def solve(
 
 
 def summarize(
-    document: Document, system: str, *, budget: str | Budget, seed: int = defaults.SEED
+    document: Document,
+    system: str | MMR,
+    *,
+    budget: str | Budget,
+    seed: int = defaults.SEED,
+    background: Sequence[Document] | None = None,
 ) -> Extract:
-    """The extract that a built-in summarizer makes. It needs no reference."""
-    from packsum.eval.summarizers import find_summarizer
+    """The extract that a built-in summarizer makes. It needs no reference.
 
-    return find_summarizer(system).extract(_one(document), Budget.parse(budget), seed)
+    MMR takes its word statistics from `background`, or else from the document itself.
+    """
+    from packsum.eval.summarizers import prepare
+
+    others = None if background is None else list(map(_one, background))
+    return prepare(system, others).extract(_one(document), Budget.parse(budget), seed)
 
 
 def _one(document: Document) -> Document:

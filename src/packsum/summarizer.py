@@ -17,6 +17,10 @@ class Transcript:
     words: Sequence[int]
     knapsack: Knapsack
 
+    @property
+    def texts(self) -> list[str]:
+        return [utterance.text for utterance in self.utterances]
+
 
 class Summarizer(Protocol):
     def __call__(self, transcript: Transcript, rng: Random) -> Selection: ...

@@ -10,7 +10,7 @@ from packsum.eval.best import Oracle
 from packsum.eval.goal import Goal
 from packsum.eval.harness import Condition, measure
 from packsum.eval.statistics import bootstrap_interval
-from packsum.eval.systems import Output, Solving, baselines
+from packsum.eval.systems import BASELINES, Output, Solving, built_ins
 from tests.cases import document
 
 HALF = document(["x y", "a b", "c d"], ["a b c d"], name="half")
@@ -19,7 +19,7 @@ NOTHING = document(["x y"], ["a b"], name="=1+1")
 
 def report_on(*documents, systems=None, oracle=None, fill=None):
     condition = Condition("c", documents, Goal.parse("rouge-1", "2w", fill=fill))
-    systems = baselines() if systems is None else systems
+    systems = built_ins(BASELINES) if systems is None else systems
     return measure([condition], {**systems, "oracle": Solving(oracle or Oracle())})
 
 

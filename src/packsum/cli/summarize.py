@@ -1,13 +1,19 @@
 """`packsum summarize`."""
 
+from typing import Any
+
 import click
 
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.display import show
-from packsum.eval.summarizers import SUMMARIZERS, find_summarizer
+from packsum.errors import InputError
+from packsum.eval.summarizers import SUMMARIZERS, prepare
 from packsum.eval.transcripts import require_words
 from packsum.inputs import load
+from packsum.mmr.similarities import SIMILARITIES
+from packsum.mmr.system import MMR
+from packsum.registry import look_up
 
 
 @click.command()
@@ -17,15 +23,38 @@ from packsum.inputs import load
 @options.clean
 @options.seed
 @options.as_json
+@click.option("--background", metavar="INPUT", help="mmr: take IDF and PMI from these documents.")
+@click.option("--similarity", metavar=f"[{'|'.join(SIMILARITIES)}]", help="mmr: how texts compare.")
+@click.option("--lambda", "lambda_", type=float, help="mmr: 1 is all relevance, 0 all novelty.")
+@click.option("--approx-1/--no-approx-1", default=None, help="mmr: measure redundancy only once.")
+@click.option("--approx-2", type=int, help="mmr: candidates up to so many budgets; 0 for all.")
+@click.option("--threshold", type=float, help="mmr: the centroid's least word weight.")
+@click.option("--window", type=int, help="mmr: the corpus measure's PMI window, in tokens.")
 def summarize(
-    source: str, system: str, budget: Budget, clean: bool | None, seed: int, as_json: bool
+    source: str,
+    system: str,
+    budget: Budget,
+    clean: bool | None,
+    seed: int,
+    as_json: bool,
+    background: str | None,
+    **mmr_options: Any,
 ) -> None:
     """Summarize each document with a built-in system.
 
-    INPUT is a JSON Lines file, a folder of them, or a corpus. It needs no references.
+    INPUT is a JSON Lines file, a folder of them, or a corpus. It needs no references. The options
+    of mmr default to what did best on the development meetings.
     """
-    summarizer, documents = find_summarizer(system), load(source, clean=clean)
+    chosen, mmr = look_up(SUMMARIZERS, system, "system"), MMR(**mmr_options)
+    if isinstance(chosen, MMR):
+        chosen = mmr
+    elif mmr != MMR():
+        raise InputError(f"the options of mmr do not apply to {chosen.name}")
+    documents = load(source, clean=clean)
     for document in documents:
         require_words(document)
+    # Cleaned as the input is, or fillers would look like rare and telling words.
+    others = None if background is None else load(background, clean=documents[0].cleaned)
+    summarizer = prepare(chosen, others)
     for document in documents:
         show(summarizer.extract(document, budget, seed), summarizer.name, budget, as_json=as_json)

@@ -34,6 +34,14 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._numbers)
 
+    def words(self) -> list[str]:
+        return list(self._numbers)
+
+    def find(self, words: Sequence[str]) -> Ints:
+        """Their numbers, adding none. Every unknown word gets the first number not in use."""
+        unknown = len(self._numbers)
+        return np.array([self._numbers.get(word, unknown) for word in words], np.int64)
+
     def encode(self, sentences: Sequence[str]) -> Tokens:
         tokens = [tokenize(sentence) for sentence in sentences]
         start = np.cumsum([0, *map(len, tokens)])

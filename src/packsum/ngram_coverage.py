@@ -1,6 +1,7 @@
-"""ROUGE's hits as a `Coverage` objective."""
+"""The n-grams that an extract covers, as a `Coverage` objective."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +9,17 @@ from packsum.oracle.coverage import NO_TAIL, Coverage
 from packsum.text.ngrams import BASE, Ints, Tokens, ngram_keys
 
 
-def coverage_of(
-    utterances: Tokens, references: Sequence[tuple[Ints, Ints]], order: int, *, seams: bool
-) -> Coverage:
-    """`references` has each reference's n-gram keys, and how often each may be hit."""
-    grams, level_start, level_weight = _levels(references)
+class Levels(NamedTuple):
+    """What the first, second, ... hit of each n-gram is worth, in the rows of a `Coverage`."""
+
+    grams: Ints
+    """Their keys, ascending."""
+    start: Ints
+    weight: Ints
+
+
+def coverage_of(utterances: Tokens, levels: Levels, order: int, *, seams: bool) -> Coverage:
+    grams, level_start, level_weight = levels
     size = len(utterances.start) - 1
 
     keys, holder = ngram_keys(utterances, order, cross_sentences=False)
@@ -39,15 +46,15 @@ def coverage_of(
     )
 
 
-def _levels(references: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints, Ints]:
-    """The sorted keys of the grams. Level k is worth the references that hold one k times."""
+def levels_of(references: Sequence[tuple[Ints, Ints]]) -> Levels:
+    """From each reference's keys and counts. Level k is worth the references with k or more."""
     grams, gram = np.unique(np.concatenate([keys for keys, _ in references]), return_inverse=True)
     counts = np.concatenate([counts for _, counts in references])
     depth = np.zeros(len(grams), np.int64)
     np.maximum.at(depth, gram, counts)
     level_start = _starts(depth)
     level_weight = np.bincount(_ranges(level_start[gram], counts), minlength=level_start[-1])
-    return grams, level_start, level_weight
+    return Levels(grams, level_start, level_weight)
 
 
 def _seams(utterances: Tokens, bigrams: Ints) -> tuple[Ints, Ints, Ints, Ints]:

@@ -1,0 +1,44 @@
+"""Concepts packed by the exact solver, with weights from the transcript alone.
+
+This is the future work of Riedhammer et al., section 6: guess what a reference would hold, and
+select as the oracle would for that reference.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from random import Random
+
+from packsum.baselines.longest import by_length
+from packsum.document import Selection
+from packsum.problem import Problem
+from packsum.summarizer import Transcript
+
+
+@dataclass(frozen=True)
+class Concept:
+    """The defaults are those that `make mmr-tuning` chooses on the development meetings."""
+
+    stretch: float = 1.5
+    """How many times longer than the summary the reference is taken to be."""
+    bias: float = 0.0
+    """How much it prefers long utterances."""
+    toll: float = 2.0
+    """The hits that each utterance costs under a word budget. With 0 it packs scraps of speech."""
+
+    def __call__(self, transcript: Transcript, rng: Random) -> Selection:
+        from packsum.baselines.expected_reference import expected_hits
+        from packsum.oracle import interrupts
+        from packsum.oracle.deadline import Deadline
+        from packsum.oracle.optimize import optimize
+        from packsum.oracle.solvers import Settings
+
+        knapsack, order = replace(transcript.knapsack, least=0, full=False), by_length(transcript)
+        summary_words = sum(transcript.words[index] for index in knapsack.pack(order))
+        share = self.stretch * summary_words / sum(transcript.words)
+        toll = self.toll if max(knapsack.lengths) > 1 else 0
+        problem = Problem(knapsack, expected_hits(transcript.texts, share, self.bias, toll))
+        # The last fraction of a percent of a guess is not worth a minute, or an answer that varies.
+        with interrupts.held_back():
+            best = optimize(problem, "auto", Deadline(math.inf), Settings(search_only=True))
+        taken = set(best.selection)
+        return knapsack.pack([*best.selection, *(index for index in order if index not in taken)])

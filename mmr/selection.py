@@ -1,0 +1,62 @@
+"""Selection by Eq. 1, and its two approximations (section 2.5).
+
+    MMR(S) = lambda * Sim1(S, document) - (1 - lambda) * Sim2(S, summary)
+
+Of utterances that tie, the more relevant goes first, and then the earlier.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from packsum.document import Selection
+from packsum.knapsack import Knapsack
+from packsum.mmr.comparison import Comparison
+from packsum.mmr.statistics import Floats
+from packsum.mmr.variant import Variant
+from packsum.text.ngrams import Ints
+
+_ROWS_AT_ONCE = 256
+
+
+def select(comparison: Comparison, knapsack: Knapsack, variant: Variant) -> Selection:
+    """With `approx_2`, only the most relevant utterances, up to so many budgets, are candidates."""
+    lengths, fitting = np.array(knapsack.lengths), np.array(knapsack.candidates(), np.int64)
+    ranked = fitting[np.argsort(-comparison.relevance[fitting], kind="stable")]
+    pool, lambda_ = ranked, variant.lambda_
+    if variant.approx_2:
+        ahead = np.cumsum(lengths[ranked]) - lengths[ranked]
+        pool = ranked[ahead < variant.approx_2 * knapsack.capacity]
+    if variant.approx_1:
+        scores = lambda_ * comparison.relevance[pool] - (1 - lambda_) * _overlap(comparison, pool)
+        order = pool[np.argsort(-scores, kind="stable")].tolist()
+    else:
+        order = list(_one_by_one(comparison, pool, lengths[pool], knapsack.capacity, lambda_))
+    # Room that no candidate fits goes to the others, as with every built-in system.
+    return knapsack.pack(order + ranked[len(pool) :].tolist())
+
+
+def _one_by_one(
+    comparison: Comparison, pool: Ints, lengths: Ints, room: int, lambda_: float
+) -> Iterator[int]:
+    add_to_summary, relevance = comparison.new_summary(), comparison.relevance[pool]
+    redundancy, available = np.zeros(len(pool)), lengths <= room
+    while available.any():
+        scores = lambda_ * relevance - (1 - lambda_) * redundancy
+        best = int(np.where(available, scores, -np.inf).argmax())
+        yield int(pool[best])
+        room -= lengths[best]
+        available &= lengths <= room
+        available[best] = False
+        redundancy = add_to_summary(int(pool[best]))[pool]
+
+
+def _overlap(comparison: Comparison, ranked: Ints) -> Floats:
+    """approx_1: each utterance's highest similarity to a more relevant one."""
+    overlap = np.zeros(len(ranked))
+    for start in range(1, len(ranked), _ROWS_AT_ONCE):
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(ranked)))
+        similar = comparison.between(ranked[rows], ranked[: rows[-1]])
+        is_ahead = np.arange(rows[-1]) < rows[:, None]
+        overlap[rows] = similar.max(axis=1, where=is_ahead, initial=-np.inf)
+    return overlap

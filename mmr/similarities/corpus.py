@@ -1,0 +1,79 @@
+"""The corpus-based measure (Eqs. 5 to 7), for both Sim1 and Sim2.
+
+    sim(T1, T2) = (toward(T1, T2) + toward(T2, T1)) / 2
+    toward(T1, T2) = the mean of maxSim(w, T2) over the tokens w of T1, weighted by IDF
+
+maxSim(w, T) is w's highest PMI with a word of T, and 1 if T has w. It is worked out once for each
+term and utterance, and all else is products with that table. Sim1 is scaled to run from 0 to 1.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from packsum.errors import InputError
+from packsum.mmr.bags import encode, share, weighted_bags
+from packsum.mmr.statistics import Floats, Statistics
+from packsum.mmr.variant import Variant
+from packsum.text.ngrams import Ints, Tokens
+
+_MOST_CELLS = 15 * 10**7  # Four bytes each.
+
+
+def compare(texts: Sequence[str], statistics: Statistics, variant: Variant) -> "WordMatching":
+    tokens, words = encode(texts)
+    return WordMatching(tokens, statistics.idf(words), statistics.pmi(words, variant.window))
+
+
+class WordMatching:
+    def __init__(self, terms: Tokens, idf: Floats, related: sparse.csr_array) -> None:
+        self._bags = weighted_bags(terms, terms.numbers, idf)
+        self._mass = self._bags.sum(axis=1)
+        self._max_sim = _max_sim(terms, related)
+        # The document has every word of an utterance, so the other half of Eq. 5 is constant.
+        whole = self._bags.sum(axis=0)
+        covered = np.einsum("ut,t->u", self._max_sim, whole)
+        covered -= covered[np.diff(terms.start) > 0].min()
+        self.relevance = share(covered.clip(min=0), covered.max())
+
+    def between(self, rows: Ints, columns: Ints) -> Floats:
+        return (self._toward(rows, columns) + self._toward(columns, rows).T) / 2
+
+    def _toward(self, sources: Ints, targets: Ints) -> Floats:
+        bags = self._bags[sources].astype(np.float32)
+        return share(bags @ self._max_sim[targets].T, self._mass[sources, None])
+
+    def new_summary(self) -> Callable[[int], Floats]:
+        bags = self._bags
+        max_sim, matched, mass = np.zeros(bags.shape[1]), np.zeros(bags.shape[0]), 0.0
+
+        def add(index: int) -> Floats:
+            nonlocal max_sim, matched, mass
+            row = slice(bags.indptr[index], bags.indptr[index + 1])
+            max_sim = np.maximum(max_sim, self._max_sim[index])
+            matched = matched + self._max_sim[:, bags.indices[row]] @ bags.data[row]
+            mass += self._mass[index]
+            return (share(bags @ max_sim, self._mass) + share(matched, mass)) / 2
+
+        return add
+
+
+def _max_sim(terms: Tokens, related: sparse.csr_array) -> np.typing.NDArray[np.float32]:
+    """Eq. 6, with a row for each utterance and a column for each term."""
+    utterances, width = len(terms.start) - 1, related.shape[0]
+    if utterances * width > _MOST_CELLS:
+        raise InputError(
+            f"the corpus similarity takes up to {_MOST_CELLS:,} utterances times different words; "
+            "use cosine or centroid"
+        )
+    table = np.zeros((utterances, width), np.float32)
+    holders = weighted_bags(terms, terms.numbers, np.ones(width)).tocsc()
+    for term in range(width):
+        similar = np.zeros(width, np.float32)
+        row = slice(related.indptr[term], related.indptr[term + 1])
+        similar[related.indices[row]] = related.data[row]
+        similar[term] = 1
+        holding = holders.indices[holders.indptr[term] : holders.indptr[term + 1]]
+        table[holding] = np.maximum(table[holding], similar)
+    return table

@@ -1,0 +1,51 @@
+"""A user's own similarity: sentence vectors, or a function of two lists of texts."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from packsum.errors import InputError
+from packsum.mmr.similarities.cosine import VectorSpace
+from packsum.mmr.statistics import Floats
+from packsum.text.ngrams import Ints
+
+
+def embedded(texts: Sequence[str], encode: Callable[[list[str]], ArrayLike]) -> VectorSpace:
+    return VectorSpace(_checked(encode(list(texts)), len(texts)))
+
+
+class Pairwise:
+    """Its values are used as they are, so they should lie between 0 and 1."""
+
+    def __init__(
+        self, texts: Sequence[str], similarity: Callable[[list[str], list[str]], ArrayLike]
+    ) -> None:
+        self._texts, self._similarity = list(texts), similarity
+        self.relevance = self._to(" ".join(texts))
+
+    def between(self, rows: Ints, columns: Ints) -> Floats:
+        ours, theirs = ([self._texts[index] for index in side] for side in (rows, columns))
+        return _checked(self._similarity(ours, theirs), len(ours), len(theirs))
+
+    def new_summary(self) -> Callable[[int], Floats]:
+        summary = []
+
+        def add(index: int) -> Floats:
+            summary.append(index)
+            return self._to(" ".join(self._texts[each] for each in sorted(summary)))
+
+        return add
+
+    def _to(self, text: str) -> Floats:
+        return _checked(self._similarity(self._texts, [text]), len(self._texts), 1)[:, 0]
+
+
+def _checked(result: ArrayLike, rows: int, columns: int | None = None) -> Floats:
+    matrix = np.asarray(result, float)
+    if matrix.ndim != 2 or matrix.shape != (rows, columns or matrix.shape[1]):
+        wanted = f"({rows}, {columns or 'any'})"
+        raise InputError(f"the similarity gave an array of shape {matrix.shape}, not {wanted}")
+    if not np.isfinite(matrix).all():
+        raise InputError("the similarity gave NaN or infinity")
+    return matrix

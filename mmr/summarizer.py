@@ -1,0 +1,47 @@
+"""An MMR variant with its statistics, ready to summarize."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from random import Random
+
+from packsum.document import Document, Selection, Utterance
+from packsum.mmr.comparison import Comparison
+from packsum.mmr.selection import select
+from packsum.mmr.similarities import SIMILARITIES, own
+from packsum.mmr.statistics import Statistics
+from packsum.mmr.system import Embeddings, OwnSimilarity
+from packsum.mmr.variant import Variant
+from packsum.summarizer import Transcript
+
+
+@dataclass(frozen=True)
+class MmrSummarizer:
+    variant: Variant
+    background: Statistics | None = None
+    """With none, each transcript has its own, so no summary depends on other documents."""
+    own_similarity: OwnSimilarity | None = None
+
+    def __call__(self, transcript: Transcript, rng: Random) -> Selection:
+        return select(self.compare(transcript.texts), transcript.knapsack, self.variant)
+
+    def compare(self, texts: Sequence[str]) -> Comparison:
+        if isinstance(self.own_similarity, Embeddings):
+            return own.embedded(texts, self.own_similarity.encode)
+        if self.own_similarity is not None:
+            return own.Pairwise(texts, self.own_similarity)
+        module = import_module(SIMILARITIES[self.variant.similarity])
+        statistics = self.background or Statistics([Document("", tuple(map(Utterance, texts)))])
+        comparison: Comparison = module.compare(texts, statistics, self.variant)
+        return comparison
+
+    @property
+    def signature(self) -> str:
+        variant, source = self.variant, self.background.digest if self.background else "own"
+        return (
+            f"similarity:{variant.similarity}|lambda:{variant.lambda_:g}"
+            f"|approx-1:{'yes' if variant.approx_1 else 'no'}|approx-2:{variant.approx_2}"
+            + f"|threshold:{variant.threshold:g}" * (variant.similarity == "centroid")
+            + f"|window:{variant.window}" * bool(variant.window)
+            + f"|statistics:{source}" * (self.own_similarity is None)
+        )
