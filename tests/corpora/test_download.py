@@ -116,13 +116,21 @@ def test_ctrl_c_leaves_nothing(server, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def real_archive(real_data):
-    return real_data("meeting-export.zip").read_bytes()
+def real_archive(real_data, name):
+    return real_data(name).read_bytes()
 
 
-def test_fetching_the_real_archive(real_archive, server, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "corpora"),
+    [
+        ("meeting-export.zip", ["icsi", "ami"]),
+        ("ICSI_plus_NXT.zip", ["icsi-nxt"]),
+        ("ami_public_manual_1.6.2.zip", ["ami-nxt"]),
+    ],
+)
+def test_fetching_a_real_archive(real_archive, server, tmp_path, name, corpora):
     server.extra["real"] = (200, real_archive, len(real_archive))
-    result = commands.run("fetch", "icsi", "ami", PACKSUM_MIRROR=f"{server.url}/real")
-    assert result.stdout == f"{tmp_path / 'meeting-export.zip'}\n"
-    assert "downloading meeting-export.zip: 100%" in result.stderr
+    result = commands.run("fetch", *corpora, PACKSUM_MIRROR=f"{server.url}/real")
+    assert result.stdout == f"{tmp_path / name}\n"
+    assert f"downloading {name}: 100%" in result.stderr
     assert server.requests == ["real"]

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+CHANNEL_LAYERS = ("words", "segs")
+"""Layers with a file for every speaker, even one who has no dialogue acts."""
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -16,9 +19,10 @@ class Layout:
 
     def member(self, file_name: str) -> str | None:
         """The end of a file's path, if its name is that of a layer's file."""
-        match file_name.split("."):
-            case [meeting, *_, layer, "xml"] if meeting and layer in self.folders:
-                return f"{self.folders[layer]}/{file_name}"
+        *names, layer = file_name.removesuffix(".xml").split(".")
+        by_speaker = layer in (self.acts, *CHANNEL_LAYERS)
+        if file_name.endswith(".xml") and layer in self.folders and len(names) == 1 + by_speaker:
+            return f"{self.folders[layer]}/{file_name}"
         return None
 
 

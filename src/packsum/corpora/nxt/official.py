@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from packsum.corpora.archive import Archive, Part
 from packsum.corpora.meeting import Meeting
 from packsum.corpora.nxt.layers import parse_meeting
-from packsum.corpora.nxt.layout import AMI, ICSI, Layout
+from packsum.corpora.nxt.layout import AMI, CHANNEL_LAYERS, ICSI, Layout
 from packsum.corpora.table import Row, read_table, splits_of
 
 _HOST = "https://groups.inf.ed.ac.uk/ami"
@@ -24,7 +24,7 @@ class Entry(Row):
     def part(self, layout: Layout) -> Part:
         channels = self.channels.split("/")
         stems = [f"{speaker}.{layout.acts}" for speaker in self.speakers.split("/")]
-        stems += [f"{channel}.{layer}" for layer in ("words", "segs") for channel in channels]
+        stems += [f"{channel}.{layer}" for layer in CHANNEL_LAYERS for channel in channels]
         stems += self.layers.split("/")
         members = (layout.member(f"{self.meeting}.{stem}.xml") for stem in stems)
         return Part(list(filter(None, members)), self.sha256)
