@@ -13,6 +13,7 @@ from packsum import defaults
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.run import run
+from packsum.corpora.nxt.local import is_archive
 from packsum.experiments.machine import machine
 from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting
 from packsum.files import require_writable, staged
@@ -105,7 +106,7 @@ def _settings(
     fill: str | None,
 ) -> list[Setting]:
     """The chosen rows with the user's changes, less those that have become alike."""
-    is_file = corpus is not None and not names_corpus(corpus)
+    is_file = corpus is not None and not (names_corpus(corpus) or is_archive(Path(corpus)))
     rows = [look_up(_ROWS, name, "condition") for name in conditions]
     settings: dict[Setting, Setting] = {}
     for row in rows or (ROUGE_ROWS if is_file else _ROWS.values()):
