@@ -8,6 +8,9 @@ from packsum.errors import InputError
 Selection = tuple[int, ...]
 """An extract: indices of utterances, from 0, ascending."""
 
+GIVEN = "given"
+"""In a signature: as the input had it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
@@ -30,9 +33,10 @@ class Document:
     annotators: int | None = None
     topic_starts: tuple[float, ...] = field(default=(), repr=False)
     """When each top-level topic starts, in seconds, ascending."""
-    # These two go into the signature of every score.
-    reference_kind: str = "given"
+    # These three go into the signature of every score.
+    reference_kind: str = GIVEN
     cleaned: bool = False
+    splitter: str = GIVEN
     origin: str = field(default="", compare=False)
     """The file and line, or the corpus, for error messages."""
 

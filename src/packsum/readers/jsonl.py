@@ -6,27 +6,38 @@ from pathlib import Path
 
 from packsum.document import Document
 from packsum.errors import InputError
-from packsum.readers.records import to_document
+from packsum.readers.fields import FieldNames
+from packsum.readers.shapes import Located, to_documents
+from packsum.readers.sources import Source
+
+# NaN is how pandas and numpy say that a value is missing.
+_DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
 
 
-def read_jsonl(path: Path) -> Iterator[Document]:
-    # Lines are decoded one by one, so that an error can name its line.
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
-        filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-        for position, (number, line) in enumerate(filled, 1):
-            origin = f"{path}, line {number}"
-            yield to_document(_parse(line, origin), origin, default_id=str(position))
+def read_jsonl(source: Source, names: FieldNames) -> Iterator[Document]:
+    return to_documents(_records(source), names)
 
 
-def _parse(line: str, origin: str) -> object:
+def read_records(path: Path) -> Iterator[Located]:
+    """The origin and the value of each line that is not blank."""
+    return _records(Source.read(path))
+
+
+def parse(text: str, source: Source, first_line: int = 1, advice: str = "") -> object:
     try:
-        return json.loads(line.encode())
-    except UnicodeError:
-        raise InputError(f"{origin}: not UTF-8 text; save the file as UTF-8") from None
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
+        origin = source.origin(first_line + error.lineno - 1)
         raise InputError(
-            f"{origin}: broken JSON at column {error.pos + 1} ({error.msg}); "
-            "each line must hold one whole document"
+            f"{origin}: broken JSON at column {error.colno} ({error.msg}){advice}"
         ) from None
     except (ValueError, RecursionError):
+        origin = source.origin(first_line)
         raise InputError(f"{origin}: broken JSON (nested too deep, or a huge number)") from None
+
+
+def _records(source: Source) -> Iterator[Located]:
+    for number, line in enumerate(source.lines(), 1):
+        if line.strip():
+            advice = "; each line must hold one whole document"
+            yield source.origin(number), parse(line, source, number, advice)

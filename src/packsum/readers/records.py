@@ -1,84 +1,122 @@
-"""From a record, as JSON gives it, to a `Document`. Names of fields may be in any letter case."""
+"""From a record, as JSON or a table gives it, to a `Document`."""
 
 import contextlib
 import math
 import reprlib
+from collections.abc import Mapping
 from typing import Any
 
-from packsum.document import Document, Utterance, record_error
+from packsum.document import GIVEN, Document, Utterance, record_error
 from packsum.errors import InputError
+from packsum.readers.fields import (
+    ID_NAMES,
+    REFERENCE_NAMES,
+    SENTENCE_LIST_NAMES,
+    FieldNames,
+    Fields,
+    Malformed,
+    plain_name,
+)
+from packsum.text.sentences import SPLITTER, split_sentences
 
 
-class _Malformed(Exception):
-    pass
-
-
-def to_document(record: object, origin: str, default_id: str) -> Document:
-    if not isinstance(record, dict):
-        raise InputError(f'{origin}: a document must be an object with "id" and "utterances"')
-    document_id = default_id
+def field(record: Mapping[Any, object], name: str) -> object:
+    """The value under a name in any letter case, or None."""
     try:
-        document_id = _name(_field(record, "id"), "id") or default_id
-        return Document(
-            document_id,
-            _utterances(_field(record, "utterances")),
-            _references(_field(record, "references")),
-            _annotators(_field(record, "annotators")),
-            origin=origin,
+        return Fields(record).get(name)
+    except Malformed as cause:
+        raise InputError(str(cause)) from None
+
+
+def to_document(fields: Fields, names: FieldNames, origin: str, document_id: str) -> Document:
+    text_name = names.text or fields.first_filled(names.for_text)
+    if text_name is None:
+        raise Malformed(
+            f'it needs "utterances" or a text, and has {fields}; name the field with --text-field'
         )
-    except _Malformed as cause:
-        raise record_error(origin, document_id, str(cause)) from None
+    text_name, text = plain_name(text_name), fields.require(text_name)
+    # packsum's own format says where every sentence ends, so nothing in it is left to the splitter.
+    own_format = text_name == "utterances"
+    running_text = isinstance(text, str) and not own_format
+    if isinstance(text, str) and running_text:
+        text = split_sentences(text)
+    if not isinstance(text, list):
+        kinds = ("" if own_format else "a string, or ") + 'a list of strings or objects with "text"'
+        raise Malformed(f'it needs "{text_name}": {kinds}')
+    references = _references(fields, names, text_name)
+    split = running_text or (not own_format and any(isinstance(each, str) for each in references))
+    return Document(
+        document_id,
+        tuple(_utterance(item, index) for index, item in enumerate(text)),
+        tuple(_sentences(each, by_line=own_format) for each in references),
+        _annotators(fields.get("annotators")),
+        splitter=SPLITTER if split else GIVEN,
+        origin=origin,
+    )
 
 
-def _field(record: dict[str, Any], name: str) -> object:
-    found = [key for key in record if key.strip().casefold() == name]
-    if len(found) > 1:
-        raise _Malformed(f"the fields {found[0]!r} and {found[1]!r} mean the same; keep one")
-    return record[found[0]] if found else None
-
-
-def _utterances(items: object) -> tuple[Utterance, ...]:
-    if not isinstance(items, list):
-        raise _Malformed('it needs "utterances": a list of strings, or of objects with "text"')
-    return tuple(_utterance(item, index) for index, item in enumerate(items))
+def id_of(fields: Fields, names: FieldNames) -> str | None:
+    if names.id is None:
+        name = fields.first_filled(ID_NAMES)
+        return _name(fields.get(name), "id") if name else None
+    if not (chosen := _name(fields.require(names.id), "id")):
+        raise Malformed(f"its {names.id!r} is empty")
+    return chosen
 
 
 def _utterance(item: object, index: int) -> Utterance:
     if isinstance(item, str):
         return Utterance(item)
-    if not isinstance(item, dict) or not isinstance(text := _field(item, "text"), str):
-        raise _Malformed(f'utterance {index} is neither a string nor an object with "text"')
-    speaker = _name(_field(item, "speaker"), f"speaker of utterance {index}")
+    fields = Fields(item if isinstance(item, dict) else {})
+    if not isinstance(text := fields.get("text"), str):
+        raise Malformed(f'utterance {index} is neither a string nor an object with "text"')
+    speaker = _name(fields.get("speaker"), f"speaker of utterance {index}")
     numbers = (
-        _number(_field(item, name), f'"{name}" of utterance {index}')
+        _number(fields.get(name), f'"{name}" of utterance {index}')
         for name in ("start", "end", "links")
     )
     return Utterance(text, speaker, *numbers)
 
 
-def _references(items: object) -> tuple[tuple[str, ...], ...]:
-    if items is None:
-        return ()
-    references = []
-    for number, item in enumerate(items if isinstance(items, list) else [items], 1):
-        if isinstance(item, str):
-            item = [line for line in item.splitlines() if line.strip()]
-        if not isinstance(item, list) or not all(isinstance(sentence, str) for sentence in item):
-            raise _Malformed(f"reference {number} is neither a string nor a list of strings")
-        references.append(tuple(item))
-    return tuple(references)
+def _references(fields: Fields, names: FieldNames, text_name: str) -> list[str | list[str]]:
+    common = (name for name in REFERENCE_NAMES if name != text_name)
+    references: list[Any] = []
+    for name in names.references or filter(None, [fields.first_filled(common)]):
+        value = fields.require(name)
+        if value is None or value == []:
+            continue
+        one_reference = _is_strings(value) and plain_name(name) in SENTENCE_LIST_NAMES
+        references += value if isinstance(value, list) and not one_reference else [value]
+    for number, reference in enumerate(references, 1):
+        if not isinstance(reference, str) and not _is_strings(reference):
+            raise Malformed(f"reference {number} is neither a string nor a list of strings")
+    return references
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _sentences(reference: str | list[str], *, by_line: bool) -> tuple[str, ...]:
+    if isinstance(reference, list):
+        return tuple(reference)
+    if by_line:
+        return tuple(line for line in reference.replace("<n>", "\n").splitlines() if line.strip())
+    return tuple(split_sentences(reference))
 
 
 def _annotators(value: object) -> int | None:
     count = _number(value, '"annotators"')
     if count is not None and (count < 1 or count != int(count)):
-        raise _Malformed('"annotators" must be a whole number above zero')
+        raise Malformed('"annotators" must be a whole number above zero')
     return None if count is None else int(count)
 
 
 def _name(value: object, what: str) -> str | None:
+    if isinstance(value, float) and value.is_integer():  # pandas, in a column with gaps
+        value = int(value)
     if isinstance(value, bool) or not isinstance(value, str | int | None):
-        raise _Malformed(f"the {what} must be a string or a whole number")
+        raise Malformed(f"the {what} must be a string or a whole number")
     return None if value is None else str(value)
 
 
@@ -90,4 +128,4 @@ def _number(value: object, what: str) -> float | None:
         with contextlib.suppress(ValueError, OverflowError):
             if not math.isinf(number := float(value)):
                 return None if math.isnan(number) else number
-    raise _Malformed(f"{what} must be a number, not {reprlib.repr(value)}")
+    raise Malformed(f"{what} must be a number, not {reprlib.repr(value)}")

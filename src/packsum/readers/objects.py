@@ -1,0 +1,46 @@
+"""Records that are already in Python: a DataFrame, or any iterable of dicts."""
+
+import math
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from packsum.document import Document
+from packsum.errors import InputError
+from packsum.readers.fields import FieldNames
+from packsum.readers.shapes import to_documents
+
+
+def read_objects(records: object, names: FieldNames) -> Iterator[Document]:
+    # Whoever holds a DataFrame has imported pandas, and nobody else should wait for it.
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(records, pandas.DataFrame):
+        records = _rows(records)
+    if isinstance(records, Mapping | bytes) or not isinstance(records, Iterable):
+        raise InputError(
+            "the input must be a path, a corpus, a DataFrame or an iterable of dicts, "
+            f"not {type(records).__name__}"
+        )
+    located = ((f"record {number}", plain_value(each)) for number, each in enumerate(records, 1))
+    return to_documents(located, names)
+
+
+def plain_value(value: Any) -> object:
+    """As JSON would give it: lists for arrays and tuples, and None for NaN."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: plain_value(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_value(each) for each in value]
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _rows(frame: Any) -> Iterable[Any]:
+    if not frame.columns.is_unique:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"the DataFrame has two columns called {repeated!r}")
+    if frame.index.name is not None and frame.index.name not in frame.columns:
+        frame = frame.reset_index()
+    rows: Iterable[Any] = frame.to_dict("records")
+    return rows

@@ -1,0 +1,54 @@
+"""QMSum (Zhong et al. 2021): a meeting's turns, and answers to general and specific queries."""
+
+from packsum.document import Document
+from packsum.readers.fields import FieldNames, Fields, Malformed, plain_name
+from packsum.readers.records import to_document
+
+_TURNS, _GENERAL, _SPECIFIC = "meeting_transcripts", "general_query_list", "specific_query_list"
+
+
+def is_meeting(fields: Fields) -> bool:
+    return fields.get(_TURNS) is not None
+
+
+def to_documents(fields: Fields, names: FieldNames, origin: str, meeting_id: str) -> list[Document]:
+    """The meeting with its general answers, or on request each specific query with its turns."""
+
+    def document(document_id: str, turns: list[Fields], queries: list[Fields]) -> Document:
+        text = [{"text": turn.require("content"), "speaker": turn.get("speaker")} for turn in turns]
+        record = {"text": text, "references": [query.require("answer") for query in queries]}
+        return to_document(Fields(record), FieldNames(), origin, document_id)
+
+    turns, chosen = _objects(fields, _TURNS), list(map(plain_name, names.references))
+    if chosen in ([], [_GENERAL]):
+        return [document(meeting_id, turns, _objects(fields, _GENERAL))]
+    if chosen != [_SPECIFIC]:
+        raise Malformed(f"QMSum's reference field is either {_GENERAL} or {_SPECIFIC}")
+    if not (queries := _objects(fields, _SPECIFIC)):
+        raise Malformed("it has no specific queries")
+    return [
+        document(f"{meeting_id}.{number}", _relevant(turns, query, number), [query])
+        for number, query in enumerate(queries, 1)
+    ]
+
+
+def _objects(fields: Fields, name: str) -> list[Fields]:
+    items = fields.get(name) or []
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise Malformed(f'"{name}" must be a list of objects')
+    return [Fields(item) for item in items]
+
+
+def _relevant(turns: list[Fields], query: Fields, number: int) -> list[Fields]:
+    spans = query.require("relevant_text_span")
+    bad = Malformed(f"the spans of query {number} must be pairs of turns, 0 to {len(turns) - 1}")
+    if not isinstance(spans, list):
+        raise bad
+    try:
+        bounds = [(int(first), int(last)) for first, last in spans]
+    except (TypeError, ValueError, OverflowError):
+        raise bad from None
+    if not all(0 <= first <= last < len(turns) for first, last in bounds):
+        raise bad
+    indices = {index for first, last in bounds for index in range(first, last + 1)}
+    return [turns[index] for index in sorted(indices)]

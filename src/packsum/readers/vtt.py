@@ -1,0 +1,29 @@
+"""WebVTT: a file is one document, and each cue an utterance."""
+
+import io
+from typing import Any
+
+from packsum.document import Document
+from packsum.errors import InputError
+from packsum.readers.cues import Cue, to_transcript
+from packsum.readers.fields import FieldNames
+from packsum.readers.sources import Source
+
+
+def read_vtt(source: Source, names: FieldNames) -> list[Document]:
+    import webvtt
+
+    names.refuse_for(source.name)
+    try:
+        captions = webvtt.from_buffer(io.StringIO(source.text().lstrip()))
+    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
+        raise InputError(f"{source.name}: broken WebVTT ({error})") from None
+    cues = [
+        Cue(each.raw_text, _seconds(each.start_time), _seconds(each.end_time)) for each in captions
+    ]
+    return [to_transcript(source, cues)]
+
+
+def _seconds(time: Any) -> float:
+    """The library's own conversion drops the milliseconds."""
+    return float(1000 * time.in_seconds() + time.milliseconds) / 1000

@@ -1,0 +1,47 @@
+"""From running text to sentences, by rules that need no download."""
+
+import re
+from itertools import pairwise
+
+SPLITTER = "sentencex"
+"""The splitter's name in signatures."""
+
+_MARK = "<n>"
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_SENTENCE_END = re.compile(r"[.!?][\"'\u201d\u2019)\]]*$")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_WRAPPED_WIDTHS = range(40, 121)
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of a text, stripped, with no blank ones.
+
+    A text with `<n>` is split there and nowhere else. In any other, a line break ends a sentence,
+    except within a hard-wrapped paragraph, and sentencex's English rules split each line further.
+    """
+    if _MARK in text:
+        return _filled(text.split(_MARK))
+    import sentencex
+
+    # JSON can hold half of an emoji, and the library takes only valid Unicode.
+    text = _LONE_SURROGATE.sub("\ufffd", "\n".join(text.splitlines()))
+    lines = (line for block in _PARAGRAPH_BREAK.split(text) for line in _unwrapped(block))
+    return [sentence for line in lines for sentence in _filled(sentencex.segment("en", line))]
+
+
+def _unwrapped(paragraph: str) -> list[str]:
+    """Wrapped prose has lines of a page's width, breaks within a sentence, and ends with one."""
+    lines = _filled(paragraph.split("\n"))
+    wrapped = (
+        all(len(line) in _WRAPPED_WIDTHS for line in lines[:-1])
+        and any(
+            following[0].islower() and not _SENTENCE_END.search(line)
+            for line, following in pairwise(lines)
+        )
+        and _SENTENCE_END.search(lines[-1])
+    )
+    return [" ".join(lines)] if wrapped else lines
+
+
+def _filled(pieces: list[str]) -> list[str]:
+    return [stripped for piece in pieces if (stripped := piece.strip())]
