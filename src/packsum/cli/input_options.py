@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from packsum.cli import options
+from packsum import defaults
+from packsum.corpora.meeting import REFERENCE_KINDS
 from packsum.inputs import load
 
 _PARAMETERS = {
-    "source": options.source,
+    "source": click.argument("source", metavar="INPUT"),
     "text_field": click.option(
         "--text-field",
         metavar="NAME",
@@ -34,8 +35,18 @@ _PARAMETERS = {
         help="References, a line for each document, or a folder with a file for each; repeatable. "
         "With a file, plain-text INPUT has a document a line too.",
     ),
-    "refs": options.refs,
-    "clean": options.clean,
+    "refs": click.option(
+        "--refs",
+        type=click.Choice(list(REFERENCE_KINDS), case_sensitive=False),
+        default=defaults.REFS,
+        show_default=True,
+        help="Which of a corpus's references to use.",
+    ),
+    "clean": click.option(
+        "--clean/--no-clean",
+        default=None,
+        help="Drop markup, fillers, fragments and repeats.  [default: for corpora, not for files]",
+    ),
 }
 
 

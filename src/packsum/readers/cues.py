@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from packsum.document import Document, Utterance
 from packsum.errors import InputError
 from packsum.readers.sources import Source
 
-_TIMING = re.compile(r"\s*\d[\d:.,]*\s*-+>")
+_TIMING = re.compile(r"[^>]{0,30}->\s*\d+:\d|\d+:\d[^>]{0,30}->")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(r"</?(?:[biuvc]|font|lang|ruby|rt)\b[^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}", re.I)
 _LABEL = re.compile(r"([^\s:?!]{1,40}(?: [^\s:?!]{1,40}){0,5}):\s+")
@@ -32,14 +33,20 @@ def to_transcript(source: Source, cues: Sequence[Cue]) -> Document:
 def _refuse_lost_cues(source: Source, cues: Sequence[Cue]) -> None:
     """The parsers skip a cue that they cannot read, or run it into the one before."""
     pending = (line.strip() for cue in cues for line in cue.text.split("\n") if line.strip())
-    in_cue = False
-    for number, line in enumerate(source.lines(), 1):
+    expected, previous, in_remark = next(pending, None), "", True
+    lines = [*map(str.strip, source.lines()), ""]
+    for number, (line, following) in enumerate(pairwise(lines), 1):
+        is_cue_name = not previous and _TIMING.match(following)
         if _TIMING.match(line):
-            in_cue = True
-        elif not line.strip():
-            in_cue = False
-        elif in_cue and next(pending, None) != line.strip():
-            raise InputError(f"{source.origin(number)}: the cue here has broken times or layout")
+            in_remark = False
+        elif line and not in_remark and not is_cue_name:
+            if line == expected:
+                expected = next(pending, None)
+            elif not previous and line.startswith("NOTE"):
+                in_remark = True
+            elif not _TIMING.match(following):
+                raise InputError(f"{source.origin(number)}: this text is in no readable cue")
+        previous = line
 
 
 def _voices(cue: Cue) -> list[Utterance]:

@@ -70,6 +70,7 @@ def _records(source: Source, header: Header, names: FieldNames) -> Iterator[Loca
     for name, count in Counter(map(plain_name, columns)).items():
         if count > 1 and name in names.for_anything:
             raise InputError(f"{source.origin(header.line)}: two columns are called {name!r}")
+    texts = [column for column in columns if plain_name(column) in names.for_text]
     for origin, row in _rows(source, header):
         cells = [cell.strip() for cell in row]
         # Files that were joined end to end repeat their header.
@@ -80,7 +81,11 @@ def _records(source: Source, header: Header, names: FieldNames) -> Iterator[Loca
                 f"{origin}: {len(cells)} cells under the header {listed(columns)}; a cell with "
                 f"{header.separator!r} or a line break needs double quotes around it"
             )
-        yield origin, dict(zip(columns, map(_value, cells), strict=False))
+        record = dict(zip(columns, map(_value, cells), strict=False))
+        # An empty cell is a missing value, but an empty text is still a document.
+        if all(record[name] is None for name in texts):
+            record[texts[0]] = []
+        yield origin, record
 
 
 def _rows(source: Source, header: Header, *, quoted: bool = True) -> list[tuple[str, list[str]]]:

@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from packsum.document import GIVEN, Document, Utterance, record_error
+from packsum.document import GIVEN, Document, Utterance
 from packsum.errors import InputError
 from packsum.readers.fields import (
     ID_NAMES,

@@ -1,6 +1,7 @@
 """WebVTT: a file is one document, and each cue an utterance."""
 
 import io
+import re
 from typing import Any
 
 from packsum.document import Document
@@ -9,13 +10,18 @@ from packsum.readers.cues import Cue, to_transcript
 from packsum.readers.fields import FieldNames
 from packsum.readers.sources import Source
 
+_PADDING = re.compile(r"(-->.*\n)[ \t]+\n(?!.*\n.*-->)")
+_SPACES = re.compile(r"^[ \t]+$", re.MULTILINE)
+
 
 def read_vtt(source: Source, names: FieldNames) -> list[Document]:
     import webvtt
 
     names.refuse_for(source.name)
+    # A line of spaces pads the start of a cue in YouTube's files. Anywhere else it was meant blank.
+    text = _SPACES.sub("", _PADDING.sub(r"\1", source.text())).lstrip()
     try:
-        captions = webvtt.from_buffer(io.StringIO(source.text().lstrip()))
+        captions = webvtt.from_buffer(io.StringIO(text))
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
         raise InputError(f"{source.name}: broken WebVTT ({error})") from None
     cues = [

@@ -1,0 +1,31 @@
+import pytest
+
+from packsum.text.sentences import split_sentences
+
+WRAPPED = (
+    "The committee met on a rainy Tuesday and it\n"
+    "agreed to put the whole plan to its chair, Ana\nLee."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("Dr. Lee paid 3.5 euros. Why? So.", ["Dr. Lee paid 3.5 euros.", "Why?", "So."]),
+        ("we met . we left .", ["we met .", "we left ."]),
+        ("One. Two.<n> Three\nfour <n>", ["One. Two.", "Three\nfour"]),
+        ("so we met\r\n\r\nyes\nand left. Good.", ["so we met", "yes", "and left.", "Good."]),
+        (f"Title\n\n{WRAPPED} Done.", ["Title", WRAPPED.replace("\n", " "), "Done."]),
+        ("\u4f60\u597d\u3002\u518d\u89c1\u3002", ["\u4f60\u597d\u3002", "\u518d\u89c1\u3002"]),
+        ("Half \ud83d here. Next.", ["Half \ufffd here.", "Next."]),
+        (" \n", []),
+        ("", []),
+    ],
+    ids=ascii,
+)
+def test_splitting(text, sentences):
+    assert split_sentences(text) == sentences
+
+
+def test_a_very_long_line():
+    assert split_sentences("We met today. " * 50_000) == ["We met today."] * 50_000
