@@ -12,7 +12,7 @@ WRAPPED = (
     ("text", "sentences"),
     [
         ("Dr. Lee paid 3.5 euros. Why? So.", ["Dr. Lee paid 3.5 euros.", "Why?", "So."]),
-        ("we met . we left .", ["we met .", "we left ."]),
+        ("it 's x . he 's out .", ["it 's x .", "he 's out ."]),
         ("One. Two.<n> Three\nfour <n>", ["One. Two.", "Three\nfour"]),
         ("so we met\r\n\r\nyes\nand left. Good.", ["so we met", "yes", "and left.", "Good."]),
         (f"Title\n\n{WRAPPED} Done.", ["Title", WRAPPED.replace("\n", " "), "Done."]),
@@ -28,4 +28,5 @@ def test_splitting(text, sentences):
 
 
 def test_a_very_long_line():
-    assert split_sentences("We met today. " * 50_000) == ["We met today."] * 50_000
+    assert split_sentences("Dr. Lee paid 3.5 now. " * 50_000) == ["Dr. Lee paid 3.5 now."] * 50_000
+    assert split_sentences("and so " * 50_000) == [("and so " * 50_000).strip()]

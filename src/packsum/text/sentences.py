@@ -1,6 +1,7 @@
 """From running text to sentences, by rules that need no download."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 SPLITTER = "sentencex"
@@ -10,23 +11,39 @@ _MARK = "<n>"
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"[.!?][\"'\u201d\u2019)\]]*$")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+# In tokenized text the library takes `it 's ... he 's` for a quotation, and would keep it whole.
+_AFTER_LONE_STOP = re.compile(r"(?<= [.!?]) (?![.!?)\]\"]|'[' ])")
 _WRAPPED_WIDTHS = range(40, 121)
+_WINDOW = 10_000  # characters
 
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a text, stripped, with no blank ones.
 
     A text with `<n>` is split there and nowhere else. In any other, a line break ends a sentence,
-    except within a hard-wrapped paragraph, and sentencex's English rules split each line further.
+    except within a hard-wrapped paragraph, and so does a stop between spaces, as in tokenized text.
+    sentencex's English rules split the rest.
     """
     if _MARK in text:
         return _filled(text.split(_MARK))
-    import sentencex
-
     # JSON can hold half of an emoji, and the library takes only valid Unicode.
     text = _LONE_SURROGATE.sub("\ufffd", "\n".join(text.splitlines()))
     lines = (line for block in _PARAGRAPH_BREAK.split(text) for line in _unwrapped(block))
-    return [sentence for line in lines for sentence in _filled(sentencex.segment("en", line))]
+    parts = (part for line in lines for part in _AFTER_LONE_STOP.split(line))
+    return _filled(sentence for part in parts for sentence in _segmented(part))
+
+
+def _segmented(text: str) -> Iterator[str]:
+    """A window at a time, because the library is quadratic in quotations and in Chinese."""
+    import sentencex
+
+    unfinished, position = "", 0
+    while position < len(text):
+        end = position + max(_WINDOW, len(unfinished))
+        *sentences, unfinished = sentencex.segment("en", unfinished + text[position:end]) or [""]
+        yield from sentences
+        position = end
+    yield unfinished
 
 
 def _unwrapped(paragraph: str) -> list[str]:
@@ -43,5 +60,5 @@ def _unwrapped(paragraph: str) -> list[str]:
     return [" ".join(lines)] if wrapped else lines
 
 
-def _filled(pieces: list[str]) -> list[str]:
+def _filled(pieces: Iterable[str]) -> list[str]:
     return [stripped for piece in pieces if (stripped := piece.strip())]
