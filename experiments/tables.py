@@ -1,17 +1,20 @@
 """An experiment's report as it is printed: the scores, then each as a share of the optimum."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
-from packsum.eval.harness import Condition
+from packsum.eval.condition import Condition
 from packsum.eval.layout import text_table
 from packsum.eval.report import Report
+from packsum.eval.writers.table import (
+    CUT_SHORT,
+    INFEASIBLE,
+    UNPROVEN,
+    Mean,
+    is_unproven,
+    percent_text,
+)
 from packsum.experiments.papers import Published
-
-Mean = Mapping[Any, Any]
-"""A row of the summary."""
 
 
 def score_tables(
@@ -30,7 +33,9 @@ def score_tables(
 
 
 def percent_table(report: Report, conditions: Sequence[Condition]) -> str:
-    return "\n".join(["Percent of optimum", _table(report, conditions, _percent), *_notes(report)])
+    return "\n".join(
+        ["Percent of optimum", _table(report, conditions, percent_text), *_notes(report)]
+    )
 
 
 def system_table(report: Report, published: Published | None) -> str:
@@ -39,7 +44,7 @@ def system_table(report: Report, published: Published | None) -> str:
     for mean in means:
         label = mean["label"] if mean["label"] != mean["system"] else ""
         score = f"{mean['score']:.3f}" + "*" * bool(mean["cut_short"])
-        rows.append([mean["system"], label, score, _percent(mean)])
+        rows.append([mean["system"], label, score, percent_text(mean)])
         if published:
             paper = published.scores[mean["condition"]].get(mean["system"])
             rows[-1].append(f"{paper:.3f}" if paper else "")
@@ -51,11 +56,11 @@ def system_table(report: Report, published: Published | None) -> str:
 def _notes(report: Report) -> Iterator[str]:
     summary = report.summary
     if summary["cut_short"].any():
-        yield "* The time limit stopped this system on some documents."
+        yield f"* {CUT_SHORT}"
     if summary["infeasible"].any():
-        yield "Where no extract of some document meets the fill rule, there is no mean."
-    if (summary["proven"] + summary["infeasible"] < summary["documents"]).any():
-        yield "Where an optimum is not proven, percentages are of its upper bound."
+        yield INFEASIBLE
+    if any(map(is_unproven, summary.to_dict("records"))):
+        yield UNPROVEN
 
 
 def _table(report: Report, conditions: Sequence[Condition], cell: Callable[[Mean], str]) -> str:
@@ -75,11 +80,3 @@ def _table(report: Report, conditions: Sequence[Condition], cell: Callable[[Mean
         )
     header = ["#", "data", "against", "budget", *summary["system"].unique(), "proven"]
     return text_table(header, rows, labels=4)
-
-
-def _percent(mean: Mean) -> str:
-    percent = mean["percent_of_optimum"]
-    if math.isnan(percent):
-        return "-"
-    # Only the optimum itself may read as 100.
-    return f"{percent if mean['gap'] == 0 else min(percent, 99.9):.1f}%"
