@@ -19,7 +19,8 @@ _GRADES = 10  # Chances are rounded to tenths, because objectives are in integer
 
 def expected_hits(texts: Sequence[str], share: float, bias: float, toll: float = 0) -> Coverage:
     """In tenths of a hit, less `toll` hits for each utterance."""
-    tokens = Vocabulary().encode(texts)
+    vocabulary = Vocabulary()
+    tokens = vocabulary.encode(texts)
     lengths = np.diff(tokens.start)
     chance = lengths.astype(float) ** bias
     chance = (chance * share * lengths.sum() / (chance @ lengths)).clip(max=1)
@@ -31,5 +32,6 @@ def expected_hits(texts: Sequence[str], share: float, bias: float, toll: float =
     weight = np.rint(_GRADES * pdtrc(earlier, expected[word])).astype(np.int64)
     word, weight = word[weight > 0], weight[weight > 0]
     grams, start = np.unique(word, return_index=True)
-    hits = coverage_of(tokens, Levels(grams, np.append(start, len(word)), weight), 1, seams=False)
+    levels = Levels(grams, np.append(start, len(word)), weight)
+    hits = coverage_of(tokens, vocabulary, levels, 1, seams=False)
     return hits._replace(gain=hits.gain - round(_GRADES * toll))

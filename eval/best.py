@@ -13,7 +13,7 @@ from packsum.oracle.deadline import Deadline
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import HEURISTICS, RATIO_METHODS, SOLVERS, Settings, load_solver
 from packsum.problem import Status, Value
-from packsum.registry import look_up
+from packsum.registry import name_in
 
 _log = logging.getLogger(__name__)
 
@@ -30,10 +30,10 @@ class Oracle:
     def __post_init__(self) -> None:
         if not isinstance(self.time_limit, int | float) or not self.time_limit > 0:
             raise InputError(f"the time limit must be seconds above zero, not {self.time_limit!r}")
-        self.solver = look_up({name: name for name in SOLVERS}, self.solver, "solver")
+        self.solver = name_in(SOLVERS, self.solver, "solver")
         methods = load_solver(self.solver).METHODS
         if self.method is not None:
-            self.method = look_up({name: name for name in RATIO_METHODS}, self.method, "method")
+            self.method = name_in(RATIO_METHODS, self.method, "method")
             if self.method not in methods:
                 raise InputError(f"the solver {self.solver} does not have the method {self.method}")
 
@@ -45,17 +45,17 @@ class Oracle:
     def solve(self, document: Document, goal: Goal) -> OracleExtract:
         self.check(goal)
         deadline = Deadline(min(self.time_limit, _LONGEST_LIMIT))
-        problem, judge = goal.pose(document)
+        problem, factor, judge = goal.pose(document)
         try:
             solution = optimize(problem, self.solver, deadline, Settings(self.method, self.seed))
         except InputError as refusal:
             raise document.error(str(refusal)) from None
         value = solution.value
-        if value is not None and judge.score(solution.selection) != judge.score_of(value):
+        if value is not None and judge.score(solution.selection) != factor * value:
             raise SolverError(f"document {document.id!r}: the model and the text disagree")
 
         def scored(value: Value | None) -> float | None:
-            return None if value is None else float(judge.score_of(value))
+            return None if value is None else float(factor * value)
 
         heuristic = self.solver in HEURISTICS
         cut_short = deadline.passed() if heuristic else solution.status is Status.FEASIBLE
@@ -71,15 +71,15 @@ class Oracle:
             deadline.elapsed(),
             cut_short,
             solution.model,
-            tuple((done, float(judge.score_of(value))) for done, value in solution.trace),
+            tuple((done, float(factor * value)) for done, value in solution.trace),
         )
-        if shortfall := self._shortfall(best, goal):
+        if shortfall := self._shortfall(best, goal, deadline):
             _log.warning(
                 "%s: %s (%s at %s)", document.id, shortfall, goal.metric.heading, goal.budget
             )
         return best
 
-    def _shortfall(self, best: OracleExtract, goal: Goal) -> str | None:
+    def _shortfall(self, best: OracleExtract, goal: Goal, deadline: Deadline) -> str | None:
         if best.status is Status.INFEASIBLE:
             return f"no extract meets the fill rule {goal.budget.fill}"
         if not best.cut_short:
@@ -88,4 +88,6 @@ class Oracle:
         if best.bound is None:
             return f"{self.solver} was stopped at {limit}"
         between = f"the optimum is between {best.score:.5f} and {best.bound:.5f}"
+        if not deadline.passed():
+            return f"not proven by {self.solver}, as there are too many extracts to try; {between}"
         return f"not proven within {limit} by {self.solver}; {between}"

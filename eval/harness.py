@@ -1,89 +1,66 @@
 """Measures systems against the optimum. Every gap report comes from here."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from statistics import mean
+import contextlib
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from tqdm import tqdm
 
 from packsum.document import Document
-from packsum.errors import SolverError
+from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
+from packsum.eval.parallel import run_jobs
 from packsum.eval.report import Report, Row
-from packsum.eval.systems import Output, System
-from packsum.eval.transcripts import transcript_of
-from packsum.problem import Status
-
-
-@dataclass(frozen=True)
-class Condition:
-    """A row of a table: one goal on some documents."""
-
-    name: str
-    documents: Sequence[Document]
-    goal: Goal
+from packsum.eval.rows import rows_of
+from packsum.eval.systems import Output, Solving, System
+from packsum.oracle.solvers import EXACT_SOLVERS
 
 
 def measure(
-    conditions: Sequence[Condition], systems: Mapping[str, System], *, progress: bool = False
+    conditions: Sequence[Condition],
+    systems: Mapping[str, System],
+    *,
+    progress: bool | None = False,
+    jobs: int | None = 1,
+    local: Collection[str] = (),
 ) -> Report:
-    """A row for each condition, document and system. At least one system is an exact solver."""
+    """A row for each condition, document and system. At least one system is an exact solver.
+
+    The `local` systems are users' own. They run first, in this process, so that a fault in one
+    shows before any long search. A `progress` of None shows it after a short wait.
+    """
     problems = [(each, document) for each in conditions for document in each.documents]
     for condition, document in problems:
         condition.goal.check(document)
+    work = []
+    for condition, document in problems:
+        ready = {
+            name: system(document, condition.goal) if name in local else system
+            for name, system in systems.items()
+        }
+        work.append(partial(_measure_one, condition.name, condition.goal, document, ready))
+
     rows: list[Row] = []
-    with tqdm(problems, desc="solving", unit=" problems", disable=not progress) as bar:
-        for condition, document in bar:
-            outputs = {name: system(document, condition.goal) for name, system in systems.items()}
-            rows += _rows(condition, document, outputs)
-    return Report(tuple(rows))
+    shown = {"disable": progress is False, "delay": 0 if progress else 3}
+    with (
+        tqdm(total=len(work), desc="solving", unit=" problems", **shown) as bar,  # type: ignore[call-overload]
+        contextlib.closing(run_jobs(work, jobs)) as results,
+    ):
+        for result in results:
+            rows += result
+            bar.update()
+    return Report(tuple(rows), tuple(conditions))
 
 
-def _rows(condition: Condition, document: Document, outputs: Mapping[str, Output]) -> Iterator[Row]:
-    goal = condition.goal
-    judge, knapsack = goal.metric.judge(document), transcript_of(document, goal.budget).knapsack
-    scores = {name: list(map(judge.score, output.trials)) for name, output in outputs.items()}
-    feasible = knapsack.some_extract() is not None
-    optimum, bound = _limits(condition, document, outputs, scores) if feasible else [math.nan] * 2
-
-    for name, output in outputs.items():
-        score = float(mean(scores[name])) if feasible else math.nan
-        status = Status.OPTIMAL if score == bound else Status.FEASIBLE
-        yield Row(
-            condition=condition.name,
-            document=document.id,
-            system=name,
-            score=score,
-            optimum=optimum,
-            bound=bound,
-            status=status if feasible else Status.INFEASIBLE,
-            length=mean(map(knapsack.length, output.trials)),
-            budget=knapsack.capacity,
-            seconds=output.seconds,
-            signature=goal.signature(document),
-            cut_short=output.cut_short,
-            solved=output.solved,
-        )
-
-
-def _limits(
-    condition: Condition,
-    document: Document,
-    outputs: Mapping[str, Output],
-    scores: Mapping[str, Sequence[Fraction]],
-) -> tuple[float, float]:
-    """The best score that any system reached, and the tightest bound that any proved."""
-    optimum, finder = max((float(max(trials)), name) for name, trials in scores.items())
-    bound, prover = min(
-        (output.solved.bound, name)
-        for name, output in outputs.items()
-        if output.solved and output.solved.bound is not None
+def _measure_one(
+    condition: str, goal: Goal, document: Document, systems: Mapping[str, System | Output]
+) -> list[Row]:
+    outputs = {
+        name: system if isinstance(system, Output) else system(document, goal)
+        for name, system in systems.items()
+    }
+    solvers = (system for system in systems.values() if isinstance(system, Solving))
+    solver = next(
+        each for each in solvers if each.oracle.solver in EXACT_SOLVERS and not each.instead
     )
-    if optimum > bound:
-        raise SolverError(
-            f"{prover} and {finder} disagree on condition {condition.name}, document "
-            f"{document.id!r}: {prover} proved at most {bound}, and {finder} reached {optimum}"
-        )
-    return optimum, bound
+    return list(rows_of(condition, goal, document, outputs, solver))

@@ -1,16 +1,21 @@
 """The gap report: how far each system is from the optimum."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
 
-from packsum.eval.statistics import bootstrap_interval
-from packsum.extract import OracleExtract
+from packsum.eval.condition import Condition
+from packsum.eval.statistics import bootstrap_interval, holm, paired_p_value
+from packsum.eval.systems import Output
 from packsum.files import staged
 from packsum.problem import Status
+
+ORACLE = "oracle"
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,18 @@ class Row:
     budget: int
     seconds: float
     signature: str
-    cut_short: bool
-    solved: OracleExtract | None
-    """The system's own answer, if it is a solver."""
+    output: Output
+    """What the system gave. It is not a column."""
 
 
-_COLUMNS = [each.name for each in fields(Row) if each.name not in ("cut_short", "solved")]
+_COLUMNS = [each.name for each in fields(Row) if each.name != "output"]
+_UNCOVERED = [Status.OVER_BUDGET, Status.REORDERED, Status.ABSTRACTIVE]
 
 
 @dataclass(frozen=True)
 class Report:
-    rows: tuple[Row, ...]
+    rows: tuple[Row, ...] = field(repr=False)
+    conditions: tuple[Condition, ...] = field(repr=False)
     about_solvers: bool = False
     """Whether to add each solver's own bound and the size of its model."""
     labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
@@ -54,7 +60,7 @@ class Report:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each condition and system. No document is left out of a mean."""
-        gaps = self.gaps.assign(cut_short=[row.cut_short for row in self.rows])
+        gaps = self.gaps.assign(cut_short=[row.output.cut_short for row in self.rows])
         averaged = ["length", "budget", "seconds"]
         own = ["own_bound", "variables", "constraints"] if self.about_solvers else []
         summary = []
@@ -74,6 +80,7 @@ class Report:
                     "bound": mean["bound"],
                     "proven": (rows["optimum"] == rows["bound"]).sum(),
                     **{status.value: (rows["status"] == status).sum() for status in Status},
+                    "covered": not rows["status"].isin(_UNCOVERED).any(),
                     "cut_short": rows["cut_short"].sum(),
                     **{name: mean[name] for name in averaged},
                     "signature": " ".join(rows["signature"].unique()),
@@ -83,12 +90,64 @@ class Report:
             )
         return self._labelled(_with_gap(pd.DataFrame(summary), before="proven"))
 
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """A paired test for each two systems but the oracle, corrected for all tests at once."""
+        tests = []
+        for condition, rows in self.gaps.groupby("condition", sort=False):
+            scores = rows.pivot(index="document", columns="system", values="score")
+            systems = [name for name in rows["system"].unique() if name != ORACLE]
+            for other, system in combinations(systems, 2):
+                gains = scores[system] - scores[other]
+                interval, p = bootstrap_interval(gains), paired_p_value(gains)
+                tests.append([condition, system, other, gains.mean(skipna=False), *interval, p])
+        names = ["condition", "system", "other", "difference", "low", "high", "p"]
+        frame = pd.DataFrame(tests, columns=names)
+        return frame.assign(p_holm=holm(frame["p"]))
+
+    def __str__(self) -> str:
+        from packsum.eval.writers.terminal import to_text
+
+        return to_text(self)
+
+    def to_latex(self) -> str:
+        """The table, for the package booktabs, with the signature in its caption."""
+        from packsum.eval.writers.latex import to_latex
+
+        return to_latex(self)
+
+    def to_markdown(self) -> str:
+        from packsum.eval.writers.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def to_html(self) -> str:
+        """One page that needs no other file, with each document and its extracts."""
+        from packsum.eval.writers.page import to_html
+
+        return to_html(self)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the CSV files, both tables, the plots and the page. None appears before all do."""
+        from packsum.eval.writers.plots import save_plots
+
+        texts = {
+            "table.tex": self.to_latex,
+            "table.md": self.to_markdown,
+            "report.html": self.to_html,
+        }
+        with staged(Path(folder)) as scratch:
+            self.write(scratch)
+            _write_csv(self.comparisons, scratch / "comparisons.csv")
+            for name, render in texts.items():
+                (scratch / name).write_text(render(), encoding="utf-8", errors="backslashreplace")
+            save_plots(self, scratch)
+
     def write(self, folder: Path) -> None:
         """Write `gaps.csv` and `summary.csv`. Neither appears until both are whole."""
         with staged(folder) as scratch:
-            for name, frame in (("gaps", self.gaps), ("summary", self.summary)):
-                cells = frame.round({"seconds": 4}).map(_as_text)
-                cells.to_csv(scratch / f"{name}.csv", index=False, errors="backslashreplace")
+            _write_csv(self.gaps, scratch / "gaps.csv")
+            _write_csv(self.summary, scratch / "summary.csv")
 
     def _labelled(self, frame: pd.DataFrame) -> pd.DataFrame:
         if self.labels:
@@ -97,7 +156,7 @@ class Report:
         return frame
 
     def _solver_columns(self) -> pd.DataFrame:
-        answers = [row.solved for row in self.rows]
+        answers = [row.output.solved for row in self.rows]
         models = [answer and answer.model for answer in answers]
         return pd.DataFrame(
             {
@@ -115,6 +174,10 @@ def _with_gap(frame: pd.DataFrame, before: str) -> pd.DataFrame:
     frame.insert(place, "gap", bound - frame["score"])
     frame.insert(place + 1, "percent_of_optimum", frame["score"] / bound.where(bound > 0) * 100)
     return frame
+
+
+def _write_csv(frame: pd.DataFrame, path: Path) -> None:
+    frame.round({"seconds": 4}).map(_as_text).to_csv(path, index=False, errors="backslashreplace")
 
 
 def _as_text(cell: object) -> object:

@@ -1,9 +1,10 @@
-"""How sure a mean over documents is."""
+"""How sure a mean over documents is, and a difference between two systems."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _RESAMPLES = 2000
+_FLIPS, _BATCH = 20_000, 200
 
 
 def bootstrap_interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
@@ -15,3 +16,28 @@ def bootstrap_interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
     means = [sample[rng.integers(len(sample), size=len(sample))].sum() for _ in range(_RESAMPLES)]
     low, high = np.percentile(means, [2.5, 97.5]) / len(sample)
     return float(low), float(high)
+
+
+def paired_p_value(differences: ArrayLike, seed: int = 0) -> float:
+    """Two-sided: how often flipping the signs gives a mean as far from 0. Exact for few values."""
+    sample = np.asarray(differences, float)
+    if np.isnan(sample).any():
+        return np.nan
+    sample = sample[sample != 0]
+    observed = abs(sample.sum()) * (1 - 1e-9)
+    if 2 ** len(sample) <= _FLIPS:
+        signs = (np.arange(2 ** len(sample))[:, None] >> np.arange(len(sample)) & 1) * 2 - 1
+        return float(np.mean(abs(signs @ sample) >= observed))
+    rng, extreme = np.random.default_rng(seed), 1  # The signs as they are count too.
+    for _ in range(_FLIPS // _BATCH):
+        signs = rng.integers(2, size=(_BATCH, len(sample)), dtype=np.int8) * 2 - 1
+        extreme += int(np.count_nonzero(abs(signs @ sample) >= observed))
+    return extreme / (_FLIPS + 1)
+
+
+def holm(p_values: ArrayLike) -> NDArray[np.float64]:
+    """Each p-value, corrected for the number of tests by Holm's method."""
+    raw = np.asarray(p_values, float)
+    order, corrected = np.argsort(raw), np.empty(len(raw))
+    corrected[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
+    return corrected.clip(max=1)

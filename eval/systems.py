@@ -8,10 +8,10 @@ from typing import Protocol
 from packsum import defaults
 from packsum.document import Document, Selection
 from packsum.eval.best import Oracle
+from packsum.eval.cache import Cache
 from packsum.eval.goal import Goal
 from packsum.eval.metrics.metric import Metric
 from packsum.eval.summarizers import BuiltIn, prepare
-from packsum.eval.transcripts import transcript_of
 from packsum.extract import OracleExtract
 from packsum.oracle.kernel import working_seconds
 
@@ -27,6 +27,8 @@ class Output:
     cut_short: bool = False
     solved: OracleExtract | None = None
     """From a solver that worked on the report's own metric, whose bound therefore counts."""
+    text: tuple[str, ...] | None = None
+    """In place of extracts, sentences that are not the document's own."""
 
 
 class System(Protocol):
@@ -40,7 +42,7 @@ class Summarizing:
 
     def __call__(self, document: Document, goal: Goal) -> Output:
         system = self.system
-        transcript, start = transcript_of(document, goal.budget), working_seconds()
+        transcript, start = goal.transcript(document), working_seconds()
         trials = [system.select(transcript, document, self.seed, n) for n in range(system.trials)]
         return Output(trials, (working_seconds() - start) / len(trials))
 
@@ -51,11 +53,13 @@ class Solving:
     instead: Metric | None = None
     """A metric to optimize in place of the one that it is scored on."""
     seeds: int = 1
+    cache: Cache | None = None
 
     def __call__(self, document: Document, goal: Goal) -> Output:
         own = replace(goal, metric=self.instead or goal.metric)
         seeds = range(self.oracle.seed, self.oracle.seed + self.seeds)
-        runs = [replace(self.oracle, seed=seed).solve(document, own) for seed in seeds]
+        solve = self.cache.solve if self.cache else Oracle.solve
+        runs = [solve(replace(self.oracle, seed=seed), document, own) for seed in seeds]
         seconds = fmean(run.seconds for run in runs)
         trials, cut_short = [run.selection for run in runs], any(run.cut_short for run in runs)
         return Output(trials, seconds, cut_short, runs[0] if own == goal else None)

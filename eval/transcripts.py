@@ -1,17 +1,21 @@
 """A document as summarizers and budgets see it."""
 
+from packsum import defaults
 from packsum.budget import Budget
 from packsum.document import Document
 from packsum.summarizer import Transcript
-from packsum.text.tokens import count_words
+from packsum.text.tokens import TOKENIZERS
 
 
-def transcript_of(document: Document, budget: Budget) -> Transcript:
-    require_words(document)
-    words = [count_words(utterance.text) for utterance in document.utterances]
+def transcript_of(
+    document: Document, budget: Budget, tokenizer: str = defaults.TOKENIZER
+) -> Transcript:
+    require_words(document, tokenizer)
+    words = list(map(TOKENIZERS[tokenizer].count_words, document.texts))
     return Transcript(document.utterances, words, budget.knapsack(words))
 
 
-def require_words(document: Document) -> None:
-    if not any(count_words(utterance.text) for utterance in document.utterances):
-        raise document.error("it has no words" + " left after cleanup" * document.cleaned)
+def require_words(document: Document, tokenizer: str = defaults.TOKENIZER) -> None:
+    if not any(map(TOKENIZERS[tokenizer].count_words, document.texts)):
+        why = " in ASCII" * (tokenizer == "ascii") + " left after cleanup" * document.cleaned
+        raise document.error(f"it has no words{why}")

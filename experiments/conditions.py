@@ -3,14 +3,17 @@
 import functools
 from collections.abc import Sequence
 
+from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
-from packsum.eval.harness import Condition
 from packsum.experiments.settings import Setting
 from packsum.inputs import load
 
 
 def conditions_of(settings: Sequence[Setting]) -> list[Condition]:
-    goals = [Goal.parse(each.metric, each.budget, each.ngrams, each.fill) for each in settings]
+    goals = [
+        Goal.parse(each.metric, each.budget, ngrams=each.ngrams, fill=each.fill)
+        for each in settings
+    ]
     documents = functools.cache(load)
     return [
         Condition(setting.name, documents(setting.corpus, refs=setting.refs), goal)

@@ -4,11 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from packsum import defaults
 from packsum.cli import options
+from packsum.eval.scoring import Scoring
 from packsum.experiments.papers import Published
 from packsum.experiments.settings import Setting
 from packsum.files import require_writable
@@ -47,15 +49,20 @@ class Experiment:
         )
         @options.time_limit
         @options.seed
-        def command(
-            corpus: str | None, out: Path, solver: str, time_limit: float, seed: int
-        ) -> None:
-            self._run(corpus, out, solver, time_limit, seed)
+        @options.jobs
+        def command(**settings: Any) -> None:
+            self._run(**settings)
 
         return command
 
     def _run(
-        self, corpus: str | None, out: Path, solver: str, time_limit: float, seed: int
+        self,
+        corpus: str | None,
+        out: Path,
+        solver: str,
+        time_limit: float,
+        seed: int,
+        jobs: int | None,
     ) -> None:
         from packsum.eval.best import Oracle
         from packsum.eval.harness import measure
@@ -67,12 +74,15 @@ class Experiment:
         systems = built_ins([*BASELINES, "mmr"], seed)
         for name, optimizer in {**self.optimizers, "oracle": Optimizer()}.items():
             oracle = Oracle(optimizer.solver or solver, time_limit, seed=seed)
-            systems[name] = Solving(oracle, optimizer.metric and parse_metric(*optimizer.metric))
+            own = optimizer.metric and parse_metric(
+                optimizer.metric[0], Scoring(optimizer.metric[1])
+            )
+            systems[name] = Solving(oracle, own)
         settings = [replace(each, corpus=corpus or each.corpus) for each in self.settings]
         conditions = conditions_of(settings)
         require_writable(out)
 
-        report = measure(conditions, systems, progress=True)
+        report = measure(conditions, systems, progress=True, jobs=jobs)
         report.write(out)
         _log.info("wrote %s and %s", out / "gaps.csv", out / "summary.csv")
         # The paper's figures are about its own data.

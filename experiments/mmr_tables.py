@@ -32,7 +32,8 @@ def mmr_tables(corpus: str | None, out: Path, time_limit: float, seed: int) -> N
     reports = {number: measure_table(number, corpus, oracle, seed) for number in _TITLES}
     rows = tuple(row for report in reports.values() for row in report.rows)
     labels = {key: label for report in reports.values() for key, label in report.labels.items()}
-    Report(rows, labels=labels).write(out)
+    conditions = tuple(report.conditions[0] for report in reports.values())
+    Report(rows, conditions, labels=labels).write(out)
     _log.info("wrote %s and %s", out / "gaps.csv", out / "summary.csv")
     for number, report in reports.items():
         click.echo(f"Table {number}, {corpus or _TITLES[number]}: ROUGE-1 F, pooled, at 4.2%u")

@@ -64,7 +64,10 @@ def plot_genetic(report: Report, path: Path) -> None:
     for place, (condition, rows) in enumerate(by_condition.items(), 1):
         axes = figure.add_subplot(lines, columns, place)
         # A run that ended early, or had nothing to do, stays at its last score.
-        traces = [dict(row.solved.trace if row.solved else ()) or {0: row.score} for row in rows]
+        traces = [
+            dict(row.output.solved.trace if row.output.solved else ()) or {0: row.score}
+            for row in rows
+        ]
         mean = pd.DataFrame(traces).T.sort_index().ffill().mean(axis="columns")
         bound = float(np.mean([row.bound for row in rows]))
         proven = all(row.optimum == row.bound for row in rows)

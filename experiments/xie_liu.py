@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from packsum.document import Document
 from packsum.eval.best import Oracle
+from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
-from packsum.eval.harness import Condition, measure
+from packsum.eval.harness import measure
 from packsum.eval.report import Report
 from packsum.eval.summarizers import BuiltIn
 from packsum.eval.systems import Solving, Summarizing, System, built_ins

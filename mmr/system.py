@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from packsum.errors import InputError
 from packsum.mmr.similarities import SIMILARITIES
 from packsum.mmr.variant import Variant, tuned
-from packsum.registry import look_up
+from packsum.registry import name_in
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -46,9 +46,7 @@ class MMR:
 
     def __post_init__(self) -> None:
         if not (self.similarity is None or self.own):
-            name = look_up(
-                {name: name for name in SIMILARITIES}, str(self.similarity), "similarity"
-            )
+            name = name_in(SIMILARITIES, str(self.similarity), "similarity")
             object.__setattr__(self, "similarity", name)
         _require("lambda", self.lambda_, float, 0, 1)
         _require("approx_2", self.approx_2, int, 0, 1000)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from packsum.errors import InputError, SolverError
+from packsum.oracle.composites import Maximum
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.solvers import HEURISTICS, Settings, load_solver
 from packsum.oracle.trimming import trim
@@ -14,8 +15,8 @@ def optimize(
 ) -> Solution:
     """The solver's extract, trimmed and valued afresh. Only its bound is taken on trust."""
     objective, solver = problem.objective, load_solver(solver_name)
-    if not isinstance(objective, solver.ACCEPTS):
-        raise InputError(f"the solver {solver_name} takes no {type(objective).__name__} objective")
+    if not isinstance(objective, (Maximum, *solver.ACCEPTS)):
+        raise InputError(f"the solver {solver_name} cannot take this metric; use auto")
     # Room beyond the whole document changes nothing, and would only strain solvers' arithmetic.
     capacity = min(problem.knapsack.capacity, sum(problem.knapsack.lengths))
     knapsack = replace(problem.knapsack, capacity=capacity)
@@ -24,7 +25,9 @@ def optimize(
     start = knapsack.some_extract()
     if start is None:
         return Solution((), None, None)
-    if knapsack.candidates() and objective.ceiling() > 0:
+    if isinstance(objective, Maximum):
+        answer = _best_of_parts(problem, objective, solver_name, deadline, settings)
+    elif knapsack.candidates() and objective.ceiling() > 0:
         answer = solver.solve(problem, deadline, settings)
     else:
         answer = Answer(start, objective.value(start))
@@ -40,3 +43,16 @@ def optimize(
         raise SolverError(f"the bound {bound} from {solver_name} is below its extract's {value}")
     exact = solver_name not in HEURISTICS
     return Solution(selection, value, bound if exact else None, answer.model, answer.trace)
+
+
+def _best_of_parts(
+    problem: Problem, maximum: Maximum, solver_name: str, deadline: Deadline, settings: Settings
+) -> Answer:
+    selections, bounds = [], []
+    for done, part in enumerate(maximum.parts):
+        share = Deadline(deadline.remaining() / (len(maximum.parts) - done))
+        solution = optimize(Problem(problem.knapsack, part.objective), solver_name, share, settings)
+        selections.append(solution.selection)
+        if solution.bound is not None:
+            bounds.append(part.factor * solution.bound)
+    return Answer(max(selections, key=maximum.value), max(bounds, default=None))

@@ -5,18 +5,32 @@ import numpy as np
 from packsum.document import Selection
 from packsum.oracle.coverage import Coverage, flip, selection_of, tally
 from packsum.oracle.kernel import Flags, Ints, kernel
-from packsum.oracle.ratio import as_ratio, quotient
+from packsum.oracle.ratio import Ratio, as_ratio, quotient
 from packsum.problem import Problem
 
 
 def trim(problem: Problem, selection: Selection) -> Selection:
-    ratio, knapsack = as_ratio(problem.objective), problem.knapsack
+    knapsack = problem.knapsack
     if knapsack.full:  # Whatever went would fit in again.
         return selection
+    if not isinstance(problem.objective, Coverage | Ratio):
+        return _trim_by_trial(problem, selection)
+    ratio = as_ratio(problem.objective)
     chosen, lengths = ratio.numerator.flags(selection), np.array(knapsack.lengths)
     spare = knapsack.length(selection) - knapsack.least
     _drop_idle(ratio.numerator, ratio.size, ratio.denominator(selection), lengths, spare, chosen)
     return selection_of(chosen)
+
+
+def _trim_by_trial(problem: Problem, selection: Selection) -> Selection:
+    while True:
+        value = problem.objective.value(selection)
+        shorter = (selection[:at] + selection[at + 1 :] for at in reversed(range(len(selection))))
+        allowed = filter(problem.knapsack.is_filled, shorter)
+        better = next((each for each in allowed if problem.objective.value(each) >= value), None)
+        if better is None:
+            return selection
+        selection = better
 
 
 @kernel

@@ -52,3 +52,50 @@ def is_filled(texts, selection, capacity, unit, fill):
         others = [text for index, text in enumerate(texts) if text and index not in selection]
         return all(used + length([text], unit) > capacity for text in others)
     return fill == "none" or 100 * used >= int(fill.removesuffix("%")) * capacity
+
+
+def lcs_places(reference, summary):
+    """The places in the reference of the LCS that the ROUGE tools pick, from the whole table."""
+    table = [[0] * (len(summary) + 1) for _ in range(len(reference) + 1)]
+    for i, theirs in enumerate(reference, 1):
+        for j, ours in enumerate(summary, 1):
+            matched = table[i - 1][j - 1] + (theirs == ours)
+            table[i][j] = max(matched, table[i - 1][j], table[i][j - 1])
+    i, j, places = len(reference), len(summary), set()
+    while i and j:
+        if reference[i - 1] == summary[j - 1]:
+            i, j = i - 1, j - 1
+            places.add(i)
+        elif table[i - 1][j] >= table[i][j - 1]:
+            i -= 1
+        else:
+            j -= 1
+    return places
+
+
+def overlap(kind, sentences, reference, mode):
+    """Hits, the reference's units and the summary's, for any kind of ROUGE."""
+    ours, theirs = " ".join(sentences).split(), " ".join(reference).split()
+    if kind == "l":
+        return len(lcs_places(theirs, ours)), len(theirs), len(ours)
+    if kind == "lsum":
+        found = Counter()
+        for words in map(str.split, reference):
+            places = set().union(*(lcs_places(words, each.split()) for each in sentences))
+            found.update(words[place] for place in places)
+        return (found & Counter(ours)).total(), len(theirs), len(ours)
+    if kind == "su4":
+        ours, theirs = (
+            Counter([*w[:-1], *((a, b) for i, a in enumerate(w) for b in w[i + 1 : i + 6])])
+            for w in (ours, theirs)
+        )
+    else:
+        ours, theirs = (grams(text, int(kind), mode) for text in (sentences, reference))
+    return (ours & theirs).total(), theirs.total(), ours.total()
+
+
+def rouge(kind, measure, sentences, references, mode="text", multi_ref="pooled"):
+    counts = [overlap(kind, sentences, reference, mode) for reference in references]
+    if multi_ref == "pooled":
+        counts = [tuple(map(sum, zip(*counts, strict=True)))]
+    return max((h / r if measure == "r" else 2 * h / (r + s)) if h else 0.0 for h, r, s in counts)

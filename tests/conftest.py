@@ -26,10 +26,11 @@ def pytest_runtest_makereport(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_real_downloads():
+def _isolated(tmp_path_factory):
     """With a mirror set, packsum tries no other address. This one is a file name, not a host."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PACKSUM_MIRROR", "no-downloads-in-tests")
+        patch.setenv("PACKSUM_CACHE", str(tmp_path_factory.mktemp("optima")))
         yield
 
 

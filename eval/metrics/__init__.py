@@ -3,22 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
+from packsum.errors import InputError
 from packsum.eval.metrics.links import Weighted
 from packsum.eval.metrics.metric import Metric
-from packsum.eval.metrics.rouge import NGRAM_MODES, NgramMode, RougeN
-from packsum.registry import look_up
+from packsum.eval.metrics.rouge import Rouge
+from packsum.eval.metrics.rouge_scorer import KINDS
+from packsum.eval.scoring import Scoring
 
-METRICS: dict[str, Callable[[NgramMode], Metric]] = {
-    "rouge-1": partial(RougeN, 1, True),
-    "rouge-1:r": partial(RougeN, 1, True),
-    "rouge-1:f": partial(RougeN, 1, False),
-    "rouge-2": partial(RougeN, 2, True),
-    "rouge-2:r": partial(RougeN, 2, True),
-    "rouge-2:f": partial(RougeN, 2, False),
-    "wp": lambda _: Weighted(is_recall=False),
-    "wr": lambda _: Weighted(is_recall=True),
+METRICS: dict[str, Callable[[Scoring], Metric]] = {
+    **{
+        f"rouge-{kind.lower()}{measure}": partial(Rouge, kind, measure != ":f")
+        for kind in KINDS
+        for measure in ("", ":r", ":f")
+    },
+    "wp": partial(Weighted, False),
+    "wr": partial(Weighted, True),
 }
 
 
-def parse_metric(name: str, ngrams: str) -> Metric:
-    return look_up(METRICS, name, "metric")(look_up(NGRAM_MODES, ngrams, "n-gram mode"))
+def parse_metric(name: str, scoring: Scoring) -> Metric:
+    if (make := METRICS.get(str(name).strip().casefold())) is None:
+        choices = ", ".join(each for each in METRICS if ":" not in each)
+        raise InputError(f"unknown metric {name!r}; choose from {choices}; ROUGE takes :r or :f")
+    return make(scoring)

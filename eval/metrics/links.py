@@ -1,5 +1,6 @@
 """Weighted precision and recall: an extract is worth the links from abstracts to its utterances."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -7,52 +8,47 @@ import numpy as np
 
 from packsum.budget import Fill
 from packsum.document import Document, Selection
-from packsum.oracle.coverage import Coverage
-from packsum.oracle.ratio import Ratio
-from packsum.problem import Objective, Value
+from packsum.errors import InputError
+from packsum.eval.scoring import Scoring
+from packsum.oracle.composites import Scaled
 
 _MOST_LINKS = 10**4
 
 
 @dataclass(frozen=True)
-class _Precision:
-    """Links of the selected, over annotators times utterances selected (Riedhammer's Eq. 5)."""
+class _Judge:
+    """Links of the selected: over all links, or over annotators times utterances (Eq. 5)."""
 
     links: list[int]
     annotators: int
+    is_recall: bool
 
     def score(self, selection: Selection) -> Fraction:
-        return Fraction(
-            sum(self.links[j] for j in selection), self.annotators * len(selection) or 1
-        )
+        whole = sum(self.links) if self.is_recall else self.annotators * len(selection)
+        return Fraction(sum(self.links[j] for j in selection), whole or 1)
 
-    def objective(self) -> Objective:
-        links = np.array(self.links, np.int64)
-        return Ratio(Coverage.of_gains(links), np.ones_like(links), 0, max(self.links))
+    def score_text(self, sentences: Sequence[str]) -> Fraction:
+        raise InputError("links cannot score text that is not an extract")
 
-    def score_of(self, value: Value) -> Fraction:
-        return Fraction(value, self.annotators)
+    def objective(self) -> Scaled:
+        from packsum.oracle.coverage import Coverage  # These load numba.
+        from packsum.oracle.ratio import Ratio
 
-
-@dataclass(frozen=True)
-class _Recall:
-    """Links of the selected, over all links."""
-
-    links: list[int]
-
-    def score(self, selection: Selection) -> Fraction:
-        return self.score_of(sum(self.links[j] for j in selection))
-
-    def objective(self) -> Objective:
-        return Coverage.of_gains(np.array(self.links, np.int64))
-
-    def score_of(self, value: Value) -> Fraction:
-        return Fraction(value, sum(self.links))
+        links = Coverage.of_gains(np.array(self.links, np.int64))
+        if self.is_recall:
+            return Scaled(links, Fraction(1, sum(self.links)))
+        precision = Ratio(links, np.ones_like(links.gain), 0, max(self.links))
+        return Scaled(precision, Fraction(1, self.annotators))
 
 
 @dataclass(frozen=True)
 class Weighted:
     is_recall: bool
+    scoring: Scoring
+
+    @property
+    def name(self) -> str:
+        return "wr" if self.is_recall else "wp"
 
     @property
     def heading(self) -> str:
@@ -67,7 +63,7 @@ class Weighted:
         return "links"
 
     def signature(self, document: Document) -> str:
-        return "wr" if self.is_recall else "wp"
+        return self.name
 
     def check(self, document: Document) -> None:
         for index, utterance in enumerate(document.utterances):
@@ -80,6 +76,6 @@ class Weighted:
         if not any(utterance.links for utterance in document.utterances):
             raise document.error(f'it has no links, and {self.heading.lower()} needs "links"')
 
-    def judge(self, document: Document) -> _Precision | _Recall:
+    def judge(self, document: Document) -> _Judge:
         links = [int(utterance.links or 0) for utterance in document.utterances]
-        return _Recall(links) if self.is_recall else _Precision(links, document.annotators or 1)
+        return _Judge(links, document.annotators or 1, self.is_recall)

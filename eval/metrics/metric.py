@@ -1,11 +1,13 @@
 """What the oracle and the harness need of a metric."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Protocol
 
 from packsum.budget import Fill
 from packsum.document import Document, Selection
-from packsum.problem import Objective, Value
+from packsum.eval.scoring import Scoring
+from packsum.oracle.composites import Scaled
 
 
 class Judge(Protocol):
@@ -14,13 +16,20 @@ class Judge(Protocol):
     def score(self, selection: Selection) -> Fraction:
         """From the text, with no use of the objective: this is the check on every solver."""
 
-    def objective(self) -> Objective: ...
+    def score_text(self, sentences: Sequence[str]) -> Fraction:
+        """For text that is not made of the document's utterances."""
 
-    def score_of(self, value: Value) -> Fraction:
-        """The score that a value of the objective stands for."""
+    def objective(self) -> Scaled: ...
 
 
 class Metric(Protocol):
+    @property
+    def name(self) -> str:
+        """As the command line spells it, with its measure."""
+
+    @property
+    def scoring(self) -> Scoring: ...
+
     @property
     def heading(self) -> str:
         """Its name in full, such as `ROUGE-2 recall, pooled`."""

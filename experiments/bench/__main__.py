@@ -19,25 +19,36 @@ from packsum.experiments.machine import machine
 from packsum.files import require_writable, staged
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
+_PARTS = [*PARTS, "scaling"]
 
 
 @click.command()
 @options.corpus
-@click.option("--part", "parts", multiple=True, type=click.Choice(list(PARTS)), default=list(PARTS))
+@click.option("--part", "parts", multiple=True, type=click.Choice(_PARTS), default=_PARTS)
 @options.out("results/bench")
 def bench(corpus: str | None, parts: Sequence[str], out: Path) -> None:
     """Time packsum beside its yardsticks."""
     require_writable(out)
     click.echo(", ".join(f"{name} {value}" for name, value in machine().items()))
-    saved = []
-    for part in parts:
-        with tqdm(list(PARTS[part](corpus)), desc=part, unit=" races") as races:
-            rows = [row for race in races for row in _rows(race)]
-        click.echo(f"\n{PARTS[part].__doc__}\n{text_table(_COLUMNS, rows, labels=3)}")
-        saved += rows
-    with staged(out) as scratch, (scratch / "bench.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([_COLUMNS, *saved])
+    with staged(out) as scratch:
         (scratch / "machine.json").write_text(json.dumps(machine(), indent=2) + "\n")
+        for part in parts:
+            if part in PARTS:
+                with tqdm(list(PARTS[part](corpus)), desc=part, unit=" races") as races:
+                    rows = [row for race in races for row in _rows(race)]
+                title, header, labels = PARTS[part].__doc__, _COLUMNS, 3
+            else:
+                from packsum.experiments.bench import scaling
+
+                title, header, labels, rows = (
+                    scaling.__doc__,
+                    scaling.COLUMNS,
+                    1,
+                    list(scaling.rows()),
+                )
+            click.echo(f"\n{title}\n{text_table(header, rows, labels)}")
+            with (scratch / f"{part}.csv").open("w", newline="") as file:
+                csv.writer(file).writerows([header, *rows])
 
 
 def _rows(race: Race) -> Iterator[list[str]]:

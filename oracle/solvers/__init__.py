@@ -20,7 +20,7 @@ class Settings:
     """For a ratio. None leaves the choice to the solver."""
     seed: int = 0
     search_only: bool = False
-    """For `auto` on a coverage: a fixed amount of search, and no library, proven or not."""
+    """For `auto` with no fill rule: a fixed amount of search, and no library, proven or not."""
 
 
 class Solver(Protocol):

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from packsum.document import Selection
+from packsum.oracle.bounded_search import solve_bounded
+from packsum.oracle.composites import Bounded
 from packsum.oracle.coverage import Coverage
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.dinkelbach import dinkelbach
@@ -15,13 +17,20 @@ from packsum.oracle.solvers import CHARNES_COOPER, DINKELBACH, Settings, load_so
 from packsum.oracle.solvers.greedy import extend
 from packsum.problem import Answer, Problem
 
-ACCEPTS = (Coverage, Ratio)
+ACCEPTS = (Coverage, Ratio, Bounded)
 METHODS = (DINKELBACH, CHARNES_COOPER)
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    if isinstance(problem.objective, Bounded):
+        # A loose bound is not worth proving to its last hit.
+        quickly = Settings(search_only=problem.knapsack.is_filled(()))
+        return solve_bounded(problem, deadline, partial(solve, settings=quickly))
     if settings.search_only:
-        return prove(problem, deadline, problem.start(), search_only=True)
+        quick = partial(prove, search_only=True)
+        if isinstance(problem.objective, Ratio):
+            return dinkelbach(problem, lambda linear, best: quick(linear, deadline, best), deadline)
+        return quick(problem, deadline, problem.start())
     if not isinstance(problem.objective, Ratio):
         return _solve_coverage(problem, problem.start(), deadline=deadline, hasty=False)
     if settings.method == CHARNES_COOPER:

@@ -3,14 +3,15 @@
 import numpy as np
 
 from packsum.document import Selection
+from packsum.oracle.composites import Bounded
 from packsum.oracle.coverage import Coverage, flip, selection_of, tally
 from packsum.oracle.deadline import Deadline
-from packsum.oracle.kernel import Flags, Ints, inner_kernel
+from packsum.oracle.kernel import Flags, Floats, Ints, kernel
 from packsum.oracle.ratio import Ratio, as_ratio, quotient
 from packsum.oracle.solvers import Settings
-from packsum.problem import Answer, Problem
+from packsum.problem import Answer, Objective, Problem
 
-ACCEPTS = (Coverage, Ratio)
+ACCEPTS = (Coverage, Ratio, Bounded)
 METHODS = ()
 
 
@@ -28,38 +29,40 @@ def extend(
     problem: Problem, start: Selection, deadline: Deadline, *, per_length: bool
 ) -> Selection:
     """Add utterances while one helps, and then the least harmful while the fill rule wants more."""
-    ratio, knapsack = as_ratio(problem.objective), problem.knapsack
-    coverage, lengths = ratio.numerator, np.array(knapsack.lengths)
-    chosen, below, used = coverage.flags(start), ratio.denominator(start), knapsack.length(start)
-    above, counts = tally(coverage, chosen)
+    knapsack, lengths = problem.knapsack, np.array(problem.knapsack.lengths)
     cost = lengths if per_length else np.ones_like(lengths)
+    chosen, used = np.zeros(len(lengths), np.bool_), knapsack.length(start)
+    chosen[list(start)] = True
     while not deadline.passed():
         fitting = np.flatnonzero(~chosen & (lengths > 0) & (lengths <= knapsack.capacity - used))
-        j, gain = _best_addition(coverage, ratio.size, above, below, chosen, counts, fitting, cost)
-        if j < 0 or (gain <= 0 and not knapsack.full and used >= knapsack.least):
+        if not len(fitting):
             break
-        above += flip(coverage, chosen, counts, j)
-        below, used = below + int(ratio.size[j]), used + knapsack.lengths[j]
+        gains = _gains(problem.objective, chosen, fitting) / cost[fitting]
+        if gains.max() <= 0 and not knapsack.full and used >= knapsack.least:
+            break
+        j = fitting[gains.argmax()]
+        chosen[j], used = True, used + knapsack.lengths[j]
     return selection_of(chosen)
 
 
-@inner_kernel
-def _best_addition(
-    coverage: Coverage,
-    size: Ints,
-    above: int,
-    below: int,
-    chosen: Flags,
-    counts: Ints,
-    fitting: Ints,
-    cost: Ints,
-) -> tuple[int, float]:
-    """The first utterance with the highest gain for its cost, or -1, and that gain."""
-    best, best_gain = -1, -np.inf
-    for j in fitting:
+def _gains(objective: Objective, chosen: Flags, fitting: Ints) -> Floats:
+    """What adding each of these utterances would gain."""
+    selection = selection_of(chosen)
+    if isinstance(objective, Bounded):
+        now, grown = objective.value(selection), (tuple(sorted((*selection, j))) for j in fitting)
+        return np.array([objective.value(each) - now for each in grown], float)
+    ratio = as_ratio(objective)
+    return _ratio_gains(ratio.numerator, ratio.size, ratio.denominator(selection), chosen, fitting)
+
+
+@kernel
+def _ratio_gains(
+    coverage: Coverage, size: Ints, below: int, chosen: Flags, fitting: Ints
+) -> Floats:
+    above, counts = tally(coverage, chosen)
+    gains = np.empty(len(fitting))
+    for place, j in enumerate(fitting):
         grown = quotient(above + flip(coverage, chosen, counts, j), below + size[j])
         flip(coverage, chosen, counts, j)
-        gain = (grown - quotient(above, below)) / cost[j]
-        if gain > best_gain:
-            best, best_gain = j, gain
-    return best, best_gain
+        gains[place] = grown - quotient(above, below)
+    return gains

@@ -1,6 +1,7 @@
-"""The functions that take one document. They import the heavy parts when first called."""
+"""The public functions. They import the heavy parts when first called."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from packsum import defaults
 from packsum.budget import Budget
@@ -9,18 +10,32 @@ from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
 from packsum.mmr.system import MMR
 
+if TYPE_CHECKING:
+    from packsum.eval.evaluation import Given
+    from packsum.eval.report import Report
+
+
+class ScoringOptions(TypedDict, total=False):
+    """The settings of ROUGE, with the names and values of the command's options."""
+
+    ngrams: str | None
+    stemmer: str | None
+    tokenizer: str | None
+    multi_ref: str | None
+    preset: str | None
+
 
 def solve(
     document: Document,
     metric: str = defaults.METRIC,
     *,
     budget: str | Budget,
-    ngrams: str = defaults.NGRAMS,
     fill: str | None = None,
     solver: str = defaults.SOLVER,
     method: str | None = None,
     time_limit: float = defaults.TIME_LIMIT,
     seed: int = defaults.SEED,
+    **scoring: Unpack[ScoringOptions],
 ) -> OracleExtract:
     """The extract with the highest score within the budget, with a bound that proves it.
 
@@ -31,7 +46,7 @@ def solve(
     from packsum.eval.goal import Goal
 
     oracle = Oracle(solver, time_limit, method, seed)
-    return oracle.solve(_one(document), Goal.parse(metric, budget, ngrams, fill))
+    return oracle.solve(_one(document), Goal.parse(metric, budget, fill=fill, **scoring))
 
 
 def summarize(
@@ -50,6 +65,67 @@ def summarize(
 
     others = None if background is None else list(map(_one, background))
     return prepare(system, others).extract(_one(document), Budget.parse(budget), seed)
+
+
+def evaluate(
+    documents: Document | Iterable[Document],
+    metric: str | Sequence[str] = defaults.METRIC,
+    *,
+    budget: str | Budget | Sequence[str | Budget],
+    systems: "Mapping[str, Given] | Sequence[Given | tuple[str, Given]] | None" = None,
+    fill: str | None = None,
+    solver: str = defaults.SOLVER,
+    time_limit: float = defaults.TIME_LIMIT,
+    seed: int = defaults.SEED,
+    jobs: int | None = None,
+    cache: bool = True,
+    progress: bool | None = None,
+    **scoring: Unpack[ScoringOptions],
+) -> "Report":
+    """Each system as a share of the optimum, beside `random`, `longest`, `lead` and `oracle`.
+
+    A system is a built-in one's name, an `MMR`, the path of its outputs, or a function of a
+    document, and perhaps its budget, that returns a selection or text.
+    """
+    from packsum.eval import evaluation
+    from packsum.eval.best import Oracle
+    from packsum.eval.goal import Goal
+    from packsum.inputs import _refuse_repeated_ids as refuse_repeated_ids
+
+    listed = list(map(_one, _several(documents)))
+    pairs = [(m, b) for m in _several(metric) for b in _several(budget)]
+    if not listed or not pairs:
+        raise InputError("evaluate needs at least one document, one metric and one budget")
+    refuse_repeated_ids(listed)
+    goals = [Goal.parse(*pair, fill=fill, **scoring) for pair in pairs]
+    given = systems if isinstance(systems, Mapping) else _several(systems or ())
+    oracle = Oracle(solver, time_limit, seed=seed)
+    return evaluation.evaluate(
+        listed, goals, given, oracle, jobs=jobs, cache=cache, progress=progress
+    )
+
+
+def score(
+    summary: str | Sequence[str],
+    references: str | Sequence[str | Sequence[str]],
+    metric: str | Sequence[str] = defaults.TEXT_METRICS,
+    **scoring: Unpack[ScoringOptions],
+) -> dict[str, dict[str, float]]:
+    """ROUGE's `r`, `p` and `f` for each metric. A text is a list of sentences, or one a line."""
+    from packsum.eval.scoring import Scoring
+    from packsum.eval.text_scores import rouge_metrics, score_one
+
+    def sentences(text: str | Sequence[str]) -> tuple[str, ...]:
+        return tuple(text.split("\n") if isinstance(text, str) else text)
+
+    metrics = rouge_metrics(_several(metric), Scoring.parse(**scoring), scoring.get("preset"))
+    target = Document("text", (), tuple(map(sentences, _several(references))))
+    return score_one(sentences(summary), target, metrics)
+
+
+def _several(given: Any) -> list[Any]:
+    """One thing, or several."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _one(document: Document) -> Document:

@@ -25,6 +25,8 @@ class Fill:
 
     full: bool = False
     percent: Decimal = Decimal(0)
+    least: int = 0
+    """A least length, for comparing an extract that stops short with its equals."""
 
     @classmethod
     def parse(cls, fill: str) -> Self:
@@ -37,6 +39,8 @@ class Fill:
         return cls(percent=Decimal(match[1]))
 
     def __str__(self) -> str:
+        if self.least:
+            return f"{self.least}+"
         if self.percent:
             return f"{self.percent.normalize():f}%"
         return "full" if self.full else "none"
@@ -92,4 +96,4 @@ class Budget:
         else:
             capacity = int(self.amount)
         least = math.ceil(Fraction(self.fill.percent) * capacity / 100)
-        return Knapsack(lengths, capacity, least, self.fill.full)
+        return Knapsack(lengths, capacity, max(least, self.fill.least), self.fill.full)

@@ -5,4 +5,6 @@ NGRAMS = "text"
 REFS = "abstract"
 SEED = 0
 SOLVER = "auto"
+TEXT_METRICS = ("rouge-1", "rouge-2", "rouge-l", "rouge-lsum")
 TIME_LIMIT = 60.0
+TOKENIZER = "unicode"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from packsum.oracle.coverage import NO_TAIL, Coverage
-from packsum.text.ngrams import BASE, Ints, Tokens, ngram_keys
+from packsum.text.ngrams import BASE, Ints, Tokens, Vocabulary
 
 
 class Levels(NamedTuple):
@@ -18,11 +18,13 @@ class Levels(NamedTuple):
     weight: Ints
 
 
-def coverage_of(utterances: Tokens, levels: Levels, order: int, *, seams: bool) -> Coverage:
+def coverage_of(
+    utterances: Tokens, vocabulary: Vocabulary, levels: Levels, order: int, *, seams: bool
+) -> Coverage:
     grams, level_start, level_weight = levels
     size = len(utterances.start) - 1
 
-    keys, holder = ngram_keys(utterances, order, cross_sentences=False)
+    keys, holder = vocabulary.ngram_keys(utterances, order, cross_sentences=False)
     gram, found = _find(grams, keys)
     width = max(len(grams), 1)
     holds, hold_count = np.unique(holder[found] * width + gram[found], return_counts=True)

@@ -56,6 +56,10 @@ class Status(StrEnum):
     OPTIMAL = "optimal"
     FEASIBLE = "feasible"
     INFEASIBLE = "infeasible"
+    # In a report, outputs that the bound does not cover:
+    OVER_BUDGET = "over-budget"
+    REORDERED = "reordered"
+    ABSTRACTIVE = "abstractive"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Look-up in the tables of metrics, solvers, summarizers and corpora."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from packsum.errors import InputError
@@ -8,10 +8,13 @@ from packsum.errors import InputError
 T = TypeVar("T")
 
 
+def name_in(names: Collection[str], name: str, kind: str) -> str:
+    """The one that `name` spells, in any letter case, or an error that lists the choices."""
+    for known in names:
+        if known.casefold() == str(name).strip().casefold():
+            return known
+    raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(names)}")
+
+
 def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
-    """The entry called `name`, in any letter case, or an error that lists the choices."""
-    wanted = str(name).strip().casefold()
-    for key, entry in table.items():
-        if key.casefold() == wanted:
-            return entry
-    raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(table)}")
+    return table[name_in(table, name, kind)]

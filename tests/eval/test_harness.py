@@ -7,8 +7,9 @@ import pytest
 
 import packsum
 from packsum.eval.best import Oracle
+from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
-from packsum.eval.harness import Condition, measure
+from packsum.eval.harness import measure
 from packsum.eval.statistics import bootstrap_interval
 from packsum.eval.systems import BASELINES, Output, Solving, built_ins
 from tests.cases import document

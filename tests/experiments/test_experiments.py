@@ -58,7 +58,9 @@ def means(folder):
 
 @pytest.mark.parametrize(("table", "problems"), [(TABLE_2, 15), (TABLE_3, 9)])
 def test_the_sample_shows_no_paper_and_repeats(brief_evolution, tmp_path, table, problems):
-    first, second = (invoke(table.command(), tmp_path, "--corpus", "sample") for _ in range(2))
+    first, second = (
+        invoke(table.command(), tmp_path, "--corpus", "sample", "--jobs", "1") for _ in range(2)
+    )
     assert first.stdout == second.stdout
     assert "genetic" in first.stdout
     assert "(" not in first.stdout
@@ -67,7 +69,7 @@ def test_the_sample_shows_no_paper_and_repeats(brief_evolution, tmp_path, table,
 
 def test_table_2(brief_evolution, real_data, tmp_path):
     real_data("meeting-export.zip")
-    result = invoke(TABLE_2.command(), tmp_path)
+    result = invoke(TABLE_2.command(), tmp_path, "--jobs", "1")
     assert "(0.16)" in result.stdout
     assert "30/30" in result.stderr
     assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), 30)
@@ -79,7 +81,7 @@ def test_table_2(brief_evolution, real_data, tmp_path):
 
 def test_table_3(brief_evolution, real_data, tmp_path):
     real_data("meeting-export.zip")
-    assert "(1.42)" in invoke(TABLE_3.command(), tmp_path).stdout
+    assert "(1.42)" in invoke(TABLE_3.command(), tmp_path, "--jobs", "1").stdout
     assert_all_proven(pd.read_csv(tmp_path / "gaps.csv"), 32)
     for condition, row in means(tmp_path).iterrows():
         expected = pytest.approx(PROTOTYPE[condition], abs=0.05)
@@ -125,7 +127,7 @@ def test_compare_solvers_fails_when_exact_solvers_disagree(tmp_path, monkeypatch
 
 def test_the_benchmark_runs(tmp_path):
     experiment("bench", tmp_path, "--corpus", "sample:kettle", "--part", "textbook")
-    rows = pd.read_csv(tmp_path / "bench.csv")
+    rows = pd.read_csv(tmp_path / "textbook.csv")
     assert {"textbook", "auto"} <= set(rows["solver"])
     assert set(rows["proven"]) == {"4/4"}
 

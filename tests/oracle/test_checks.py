@@ -3,7 +3,7 @@
 import pytest
 
 import packsum
-from packsum.eval.metrics import rouge
+from packsum.eval.metrics import rouge_objectives
 from packsum.oracle.solvers import auto, cbc
 from packsum.problem import Answer
 from tests.cases import Case
@@ -33,8 +33,8 @@ def test_the_status_follows_from_the_value_and_the_bound(answering):
 
 
 def test_a_model_that_disagrees_with_the_text_is_caught(monkeypatch):
-    build = rouge.coverage_of
-    monkeypatch.setattr(rouge, "coverage_of", lambda *a, seams: build(*a, seams=False))
+    build = rouge_objectives.coverage_of
+    monkeypatch.setattr(rouge_objectives, "coverage_of", lambda *a, seams: build(*a, seams=False))
     with pytest.raises(packsum.SolverError, match="disagree"):
         CASE.solve()
 

@@ -2,14 +2,16 @@
 
 import click
 
+from packsum.cli.evaluate import evaluate
 from packsum.cli.fetch import fetch
 from packsum.cli.oracle import oracle
 from packsum.cli.run import run
+from packsum.cli.score import score
 from packsum.cli.summarize import summarize
 from packsum.version import __version__
 
 
-@click.group(commands=[oracle, summarize, fetch])
+@click.group(commands=[evaluate, oracle, score, summarize, fetch])
 @click.version_option(__version__, prog_name="packsum")
 def packsum() -> None:
     """Find the best extract that a budget allows, and prove it.

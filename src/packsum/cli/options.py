@@ -8,44 +8,23 @@ import click
 
 from packsum import defaults
 from packsum.budget import Budget
-from packsum.corpora.meeting import REFERENCE_KINDS
+from packsum.eval.scoring import MULTI_REF, NGRAM_MODES, PRESETS
 from packsum.oracle.solvers import RATIO_METHODS, SOLVERS
+from packsum.text.stems import STEMMERS
+from packsum.text.tokens import TOKENIZERS
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-source = click.argument("source", metavar="INPUT")
-budget = click.option(
-    "--budget",
-    required=True,
-    type=Budget.parse,
-    metavar="B",
-    help="Words or utterances, as a number or a share: 350w, 12.7%w, 3u, 4.2%u; or none.",
+BUDGET_HELP = "Words or utterances, as a number or a share: 350w, 12.7%w, 3u, 4.2%u; or none."
+METRIC_HELP = (
+    "rouge-1 to rouge-4, rouge-su4, rouge-l or rouge-lsum, with :r for recall (implied) or :f; wp; "
+    f"wr.  [default: {defaults.METRIC}]"
 )
-metric = click.option(
-    "--metric",
-    default=defaults.METRIC,
-    show_default=True,
-    metavar="M",
-    help="rouge-1 or rouge-2, with :r for recall (the default) or :f for F; wp; wr.",
-)
-ngrams = click.option(
-    "--ngrams",
-    default=defaults.NGRAMS,
-    show_default=True,
-    metavar="[text|utterance|distinct]",
-    help="Only `text` lets n-grams cross utterances, as published ROUGE scores do.",
-)
-refs = click.option(
-    "--refs",
-    type=click.Choice(list(REFERENCE_KINDS), case_sensitive=False),
-    default=defaults.REFS,
-    show_default=True,
-    help="Which of a corpus's references to use.",
-)
-clean = click.option(
-    "--clean/--no-clean",
-    default=None,
-    help="Drop markup, fillers, fragments and repeats.  [default: for corpora, not for files]",
+
+budget = click.option("--budget", required=True, type=Budget.parse, metavar="B", help=BUDGET_HELP)
+metric = click.option("--metric", default=defaults.METRIC, metavar="M", help=METRIC_HELP)
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]"
 )
 solver = click.option(
     "--solver",
@@ -81,11 +60,22 @@ corpus = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print a JSON line per document.")
 
 
-def out(default: str) -> Callable[[Command], Command]:
-    return click.option(
-        "--out",
-        type=click.Path(file_okay=False, path_type=Path),
-        default=default,
-        show_default=True,
-        help="The folder for the results.",
-    )
+def out(default: str | None) -> Callable[[Command], Command]:
+    """Required where there is no default."""
+    folder = click.Path(file_okay=False, path_type=Path)
+    if default is None:
+        return click.option("--out", type=folder, required=True, help="The folder for the results.")
+    return click.option("--out", type=folder, default=default, help=f"[default: {default}]")
+
+
+def scoring(command: Command) -> Command:
+    """The settings of ROUGE. The first choice of each is its default, unless a preset says."""
+    for name, choices, description in (
+        ("--preset", PRESETS, "Match that tool's numbers. It sets no stemmer."),
+        ("--multi-ref", MULTI_REF, "Pool the references (the default), or take the best."),
+        ("--tokenizer", TOKENIZERS, "Letters of any script (the default), or a to z alone."),
+        ("--stemmer", STEMMERS, "porter is that of ROUGE-1.5.5, and nltk that of rouge-score."),
+        ("--ngrams", NGRAM_MODES, "Only text, the default, lets n-grams cross utterances."),
+    ):
+        command = click.option(name, metavar=f"[{'|'.join(choices)}]", help=description)(command)
+    return command

@@ -1,5 +1,6 @@
 """`packsum oracle`."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -7,20 +8,19 @@ import click
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.display import show
+from packsum.cli.input_options import input_options
+from packsum.document import Document
 from packsum.extract import OracleExtract
 from packsum.files import require_writable
-from packsum.inputs import load
 from packsum.problem import Status
 
 
 @click.command()
-@options.source
+@input_options
 @options.metric
 @options.budget
 @options.fill
-@options.ngrams
-@options.refs
-@options.clean
+@options.scoring
 @options.solver
 @options.method
 @options.time_limit
@@ -34,23 +34,21 @@ from packsum.problem import Status
 )
 @options.as_json
 def oracle(
-    source: str,
+    read: Callable[[], list[Document]],
     metric: str,
     budget: Budget,
     fill: str | None,
-    ngrams: str,
-    refs: str,
-    clean: bool | None,
     solver: str,
     method: str | None,
     time_limit: float,
     seed: int,
     models: Path | None,
     as_json: bool,
+    **scoring: str | None,
 ) -> None:
     """Find and prove the best extract of each document.
 
-    INPUT is a JSON Lines file, a folder of them, or a corpus: sample, icsi:test, icsi:Bed004,
+    INPUT is a file, a folder, or a corpus: sample, icsi:test, icsi:Bed004,
     icsi-asr:test, ami:test, ami:all.
     """
     from packsum.eval.best import Oracle
@@ -58,10 +56,10 @@ def oracle(
     from packsum.eval.model_files import file_names, write_model
 
     goal, prover = (
-        Goal.parse(metric, budget, ngrams, fill),
+        Goal.parse(metric, budget, fill=fill, **scoring),
         Oracle(solver, time_limit, method, seed),
     )
-    documents = load(source, refs=refs, clean=clean)
+    documents = read()
     for document in documents:
         goal.check(document)
     if models:

@@ -1,5 +1,6 @@
 """`packsum summarize`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -7,6 +8,8 @@ import click
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.display import show
+from packsum.cli.input_options import input_options
+from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.summarizers import SUMMARIZERS, prepare
 from packsum.eval.transcripts import require_words
@@ -17,10 +20,9 @@ from packsum.registry import look_up
 
 
 @click.command()
-@options.source
+@input_options
 @click.option("--system", required=True, metavar=f"[{'|'.join(SUMMARIZERS)}]", help="Who selects.")
 @options.budget
-@options.clean
 @options.seed
 @options.as_json
 @click.option("--background", metavar="INPUT", help="mmr: take IDF and PMI from these documents.")
@@ -31,10 +33,9 @@ from packsum.registry import look_up
 @click.option("--threshold", type=float, help="mmr: the centroid's least word weight.")
 @click.option("--window", type=int, help="mmr: the corpus measure's PMI window, in tokens.")
 def summarize(
-    source: str,
+    read: Callable[[], list[Document]],
     system: str,
     budget: Budget,
-    clean: bool | None,
     seed: int,
     as_json: bool,
     background: str | None,
@@ -42,7 +43,7 @@ def summarize(
 ) -> None:
     """Summarize each document with a built-in system.
 
-    INPUT is a JSON Lines file, a folder of them, or a corpus. It needs no references. The options
+    INPUT is a file, a folder, or a corpus. It needs no references. The options
     of mmr default to what did best on the development meetings.
     """
     chosen, mmr = look_up(SUMMARIZERS, system, "system"), MMR(**mmr_options)
@@ -50,7 +51,7 @@ def summarize(
         chosen = mmr
     elif mmr != MMR():
         raise InputError(f"the options of mmr do not apply to {chosen.name}")
-    documents = load(source, clean=clean)
+    documents = read()
     for document in documents:
         require_words(document)
     # Cleaned as the input is, or fillers would look like rare and telling words.

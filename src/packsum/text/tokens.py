@@ -7,6 +7,7 @@ with its marks is both a token and a word.
 
 import unicodedata
 from collections.abc import Callable
+from typing import NamedTuple
 
 import regex
 
@@ -53,3 +54,29 @@ def tokenize(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     return len(_spaced(text).translate(_DROP_PUNCTUATION).split())
+
+
+_BLANK_NON_ASCII = _Translation(lambda c: c if c.isascii() and c.isalnum() else " ")
+_DROP_NON_ASCII = _Translation(
+    lambda c: c if (c.isascii() and c.isalnum()) or c.isspace() else None
+)
+
+
+def _ascii_tokens(text: str) -> list[str]:
+    return text.lower().translate(_BLANK_NON_ASCII).split()
+
+
+def _ascii_words(text: str) -> int:
+    return len(text.lower().translate(_DROP_NON_ASCII).split())
+
+
+class Tokenizer(NamedTuple):
+    tokenize: Callable[[str], list[str]]
+    count_words: Callable[[str], int]
+
+
+TOKENIZERS = {
+    "unicode": Tokenizer(tokenize, count_words),
+    # As ROUGE-1.5.5 and rouge-score: whatever is not a to z or 0 to 9 separates tokens.
+    "ascii": Tokenizer(_ascii_tokens, _ascii_words),
+}

@@ -1,0 +1,76 @@
+"""`evaluate`: any systems beside the baselines and the optimum."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from packsum.document import Document
+from packsum.errors import InputError
+from packsum.eval.best import Oracle
+from packsum.eval.cache import Cache, cache_folder
+from packsum.eval.condition import Condition
+from packsum.eval.goal import Goal
+from packsum.eval.harness import measure
+from packsum.eval.own_systems import Calling, read_outputs
+from packsum.eval.report import ORACLE, Report
+from packsum.eval.summarizers import SUMMARIZERS, prepare
+from packsum.eval.systems import BASELINES, Solving, Summarizing, System, built_ins
+from packsum.mmr.system import MMR
+from packsum.oracle.solvers import HEURISTICS
+
+Given = str | os.PathLike[str] | MMR | Callable[..., object]
+
+
+def evaluate(
+    documents: Sequence[Document],
+    goals: Iterable[Goal],
+    systems: Mapping[str, Given] | Iterable[Given | tuple[str, Given]],
+    oracle: Oracle,
+    *,
+    jobs: int | None,
+    cache: bool,
+    progress: bool | None,
+) -> Report:
+    if oracle.solver in HEURISTICS:
+        raise InputError(f"{oracle.solver} proves nothing; add it as a system, not as the solver")
+    listed = systems.items() if isinstance(systems, Mapping) else systems
+    named = [each if isinstance(each, tuple) else (_name(each), each) for each in listed]
+    everyone = built_ins(BASELINES, oracle.seed)
+    local = []
+    for name, given in named:
+        if name == given and name in (*BASELINES, ORACLE):
+            continue
+        if name in everyone or name == ORACLE:
+            raise InputError(f"two systems are called {name!r}; name one otherwise, as NAME=FILE")
+        everyone[name] = system = _system(name, given, documents, oracle)
+        if not isinstance(system, Solving | Summarizing):
+            local.append(name)
+    everyone[ORACLE] = Solving(oracle, cache=Cache(cache_folder()) if cache else None)
+    conditions = [
+        Condition(f"{goal.metric.name} {goal.budget}", documents, goal)
+        for goal in dict.fromkeys(goals)
+    ]
+    return measure(conditions, everyone, progress=progress, jobs=jobs, local=local)
+
+
+def _name(given: Given) -> str:
+    if isinstance(given, MMR):
+        return "mmr"
+    if isinstance(given, str | os.PathLike):
+        return Path(os.fspath(given).removesuffix(".gz")).stem
+    return str(getattr(given, "__name__", type(given).__name__))
+
+
+def _system(name: str, given: Given, documents: Sequence[Document], oracle: Oracle) -> System:
+    if isinstance(given, str) and given in HEURISTICS:
+        return Solving(Oracle(given, oracle.time_limit, seed=oracle.seed))
+    if isinstance(given, MMR) and given.own:  # A user's function need not survive pickling.
+        return Summarizing(prepare(given), oracle.seed).__call__
+    if isinstance(given, MMR) or (isinstance(given, str) and given in SUMMARIZERS):
+        return Summarizing(prepare(given), oracle.seed)
+    if callable(given):
+        return Calling(name, given)
+    if not isinstance(given, str | os.PathLike) or not Path(given).exists():
+        known = ", ".join([*SUMMARIZERS, *HEURISTICS])
+        raise InputError(f"the system {given!r} is neither a file nor one of {known}")
+    return read_outputs(Path(given), documents)

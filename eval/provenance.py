@@ -1,0 +1,48 @@
+"""Finds the utterances that a text is made of, by its tokens alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from packsum.document import Selection
+
+
+def find_selection(
+    tokens: Sequence[str], utterances: Sequence[Sequence[str]], lengths: Sequence[int]
+) -> Selection | None:
+    """Utterances that give just these tokens, in the text's order, or None if there are none.
+
+    Document order is preferred to any other, and then the least length.
+    """
+    by_first_token = defaultdict(list)
+    for index, utterance in enumerate(utterances):
+        if utterance:
+            by_first_token[utterance[0]].append(index)
+
+    # For each place in the text, the ways to get there as (length, selection).
+    ordered: defaultdict[int, list[tuple[int, Selection]]] = defaultdict(list, {0: [(0, ())]})
+    anyhow: dict[int, tuple[int, Selection]] = {0: (0, ())}
+    for place, token in enumerate(tokens):
+        if place not in anyhow:
+            continue
+        ways, (length, way) = _undominated(ordered.pop(place, [])), anyhow.pop(place)
+        for index in by_first_token[token]:
+            end = place + len(utterances[index])
+            if tokens[place:end] != utterances[index]:
+                continue
+            if end not in anyhow or length + lengths[index] < anyhow[end][0]:
+                anyhow[end] = length + lengths[index], (*way, index)
+            if before := [each for each in ways if each[1][-1:] < (index,)]:
+                shortest, selection = before[-1]
+                ordered[end].append((shortest + lengths[index], (*selection, index)))
+    if len(tokens) not in anyhow:
+        return None
+    return min(ordered[len(tokens)], default=anyhow[len(tokens)])[1]
+
+
+def _undominated(ways: list[tuple[int, Selection]]) -> list[tuple[int, Selection]]:
+    """By last utterance, each shorter than all that end earlier."""
+    kept: list[tuple[int, Selection]] = []
+    for way in sorted(ways, key=lambda way: (way[1][-1:], way[0])):
+        if not kept or way[0] < kept[-1][0]:
+            kept.append(way)
+    return kept

@@ -1,0 +1,59 @@
+"""`packsum evaluate`."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from packsum import api, defaults
+from packsum.cli import options
+from packsum.cli.input_options import input_options
+from packsum.document import Document
+from packsum.files import require_writable
+
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@input_options
+@click.option(
+    "--metric", multiple=True, default=[defaults.METRIC], metavar="M", help=options.METRIC_HELP
+)
+@click.option("--budget", multiple=True, required=True, metavar="B", help=options.BUDGET_HELP)
+@click.option(
+    "--system",
+    "systems",
+    multiple=True,
+    metavar="NAME|FILE|NAME=FILE",
+    help="mmr, concept, greedy, genetic, or a file of selections or texts.",
+)
+@options.out(None)
+@options.fill
+@options.scoring
+@options.solver
+@options.time_limit
+@options.seed
+@options.jobs
+@click.option("--cache/--no-cache", default=True, help="Keep proven optima for later runs.")
+def evaluate(
+    read: Callable[[], list[Document]], systems: Sequence[str], out: Path, **settings: Any
+) -> None:
+    """Report systems as a share of the proven optimum, beside random, longest and lead.
+
+    --metric, --budget and --system may each be repeated. The folder gets CSV files, the table in
+    LaTeX and Markdown, plots, and an HTML page.
+    """
+    documents = read()
+    require_writable(out)
+    report = api.evaluate(documents, systems=list(map(_named, systems)), **settings)
+    report.save(out)
+    _log.info("wrote the report to %s", out)
+    click.echo(report)
+
+
+def _named(system: str) -> str | tuple[str, str]:
+    name, equals, source = system.partition("=")
+    return (name, source) if name and equals and not os.path.exists(system) else system  # noqa: PTH110

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.commands import assert_refused, json_lines, run
+
+
+@pytest.fixture
+def score(tmp_path):
+    def scored(summary, *references, options=""):
+        for number, text in enumerate([summary, *references]):
+            (tmp_path / f"{number}.txt").write_bytes(
+                text if isinstance(text, bytes) else text.encode()
+            )
+        names = [f"{number}.txt" for number in range(1, len(references) + 1)]
+        return run(
+            "score", "--summary", "0.txt", "--reference", *names, *options.split(), cwd=tmp_path
+        )
+
+    return scored
+
+
+def test_each_file_is_one_text(score):
+    [line] = json_lines(score("\ufeffa b\r\n\r\nc d\r\n", "c d\na b", "a x", options="--json"))
+    assert list(line) == ["rouge-1", "rouge-2", "rouge-l", "rouge-lsum", "signature"]
+    assert line["rouge-1"] == {"r": 5 / 6, "p": 5 / 8, "f": 10 / 14}
+    assert (line["rouge-l"]["r"], line["rouge-lsum"]["r"]) == (3 / 6, 5 / 6)
+
+
+def test_lines_are_split_into_sentences_and_averaged(score):
+    summaries = "a b <n> c d\nDogs bark. Cats purr.\n\n"
+    references = "c d <n> a b\nCats purr. Dogs bark.\nunanswered\n\n"
+    [line] = json_lines(score(summaries, references, options="--lines --json"))
+    assert (line["rouge-l"]["f"], line["rouge-lsum"]["f"]) == (1 / 3, 2 / 3)
+    each = json_lines(score(summaries, references, options="--lines --each"))
+    assert [one["rouge-lsum"]["f"] for one in each] == [1, 1, 0]
+
+
+def test_the_measure_picks_the_best_reference(score):
+    options = "--multi-ref best --metric rouge-1:r --metric rouge-1:f --json"
+    [line] = json_lines(score("a b c d", "a", "a b c x y", options=options))
+    assert (line["rouge-1:r"]["r"], line["rouge-1:f"]["r"]) == (1, 3 / 5)
+
+
+def test_the_table(score):
+    assert "rouge-2     0.50000    1.00000  0.66667" in score("a b", "a b c").stdout
+
+
+@pytest.mark.parametrize(
+    ("summary", "reference", "options", "cause"),
+    [
+        ("a\n", "a\nb\n", "--lines", "0.txt: it has 1 lines"),
+        ("a\nb\nc\n", "a\n...\nc\n", "--lines", "line 2"),
+        ("a", "", "", "has no words"),
+        (b"caf\xe9", "a", "", "UTF-8"),
+        ("a", "a", "--metric wp", "links"),
+        ("a", "a", "--stemmer snowball", "unknown stemmer"),
+    ],
+)
+def test_refusals(score, summary, reference, options, cause):
+    assert_refused(score(summary, reference, options=options), cause)

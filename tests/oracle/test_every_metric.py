@@ -1,0 +1,90 @@
+"""The oracle for the metrics that no one program states, and for the best reference."""
+
+import pytest
+
+import packsum
+from packsum.eval.goal import Goal
+from tests import brute_force
+from tests.cases import document, varied_case
+
+BOUNDED = ["3", "4", "su4", "l", "lsum"]
+
+
+def scores_of(case, kind, measure, mode="text", multi_ref="pooled"):
+    return {
+        each: brute_force.rouge(
+            kind, measure, case.sentences(each), case.references, mode, multi_ref
+        )
+        for each in case.all_scores
+    }
+
+
+@pytest.mark.parametrize("multi_ref", ["pooled", "best"])
+@pytest.mark.parametrize("measure", ["r", "f"])
+@pytest.mark.parametrize("kind", ["1", "2", *BOUNDED])
+def test_a_small_search_is_exact(kind, measure, multi_ref):
+    for seed in range(24):
+        case = varied_case(seed, measure, size=7, fill=None if seed % 4 == 0 else "none")
+        mode = "utterance" if kind.isdigit() and seed % 3 == 0 else "text"
+        scores = scores_of(case, kind, measure, mode, multi_ref)
+        settings = {"metric": f"rouge-{kind}:{measure}", "ngrams": mode, "multi_ref": multi_ref}
+        best, greedy = case.solve(**settings), case.solve(**settings, solver="greedy")
+        if not scores:
+            assert best.status == greedy.status == "infeasible"
+            continue
+        assert best.status == "optimal", case
+        assert best.score == scores[best.selection] == max(scores.values()), case
+        assert (greedy.score, greedy.bound) == (scores[greedy.selection], None), case
+        for index in best.selection:
+            assert scores.get(tuple(j for j in best.selection if j != index), -1) < best.score
+
+
+@pytest.mark.parametrize("measure", ["r", "f"])
+@pytest.mark.parametrize("kind", BOUNDED)
+def test_the_relaxation_bounds_every_extract_and_a_large_search_is_honest(
+    monkeypatch, kind, measure
+):
+    monkeypatch.setattr("packsum.oracle.bounded_search.are_few", lambda _: False)
+    metric, unproven = f"rouge-{kind}:{measure}", 0
+    for seed in range(30):
+        case = varied_case(seed, measure, size=7, fill="none")
+        scores = scores_of(case, kind, measure)
+        objective = Goal.parse(metric, case.budget).pose(case.document).problem.objective
+        if relaxation := getattr(objective, "relaxation", None):
+            for selection, score in scores.items():
+                assert float(relaxation.factor * relaxation.objective.value(selection)) >= score, (
+                    case
+                )
+        found = case.solve(metric=metric)
+        assert found.score == scores[found.selection], case
+        assert max(scores.values()) <= found.bound <= 1, case
+        assert (found.status == "optimal") == (found.score == found.bound)
+        unproven += found.status == "feasible"
+    assert unproven
+
+
+def test_a_small_search_that_is_cut_short_keeps_a_valid_bound():
+    meeting = packsum.load("sample")[0]
+    whole = packsum.solve(meeting, "rouge-l", budget="2u")
+    stopped = packsum.solve(meeting, "rouge-l", budget="2u", time_limit=1e-6)
+    assert (whole.status, stopped.status) == ("optimal", "feasible")
+    assert stopped.score < whole.score <= stopped.bound
+
+
+def test_stemming_reaches_the_oracle():
+    meeting = document(["documents implementing", "the document"], ["document implements"])
+    assert packsum.solve(meeting, budget="2w").score == 0
+    best = packsum.solve(meeting, budget="2w", stemmer="porter")
+    assert (best.selection, best.score) == ((0,), 1)
+    assert "stem:porter" in best.signature
+
+
+def test_an_utterance_with_no_ascii_token_is_never_selected_under_that_tokenizer():
+    meeting = document(["a", "会议", "b"], ["a b"])
+    assert packsum.solve(meeting, budget="9w", tokenizer="ascii", fill="full").selection == (0, 2)
+
+
+@pytest.mark.parametrize("solver", ["cbc", "genetic"])
+def test_a_solver_that_cannot_take_the_metric_says_so(solver):
+    with pytest.raises(packsum.InputError, match="cannot take this metric"):
+        packsum.solve(packsum.load("sample")[0], "rouge-l", budget="2u", solver=solver)
