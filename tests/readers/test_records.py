@@ -69,6 +69,7 @@ def test_a_data_frame():
         ({"summary": [["A b."], ["C d."]]}, (("A b.",), ("C d.",))),
         ({"summary": "a b<n>c d"}, (("a b", "c d"),)),
         ({"summary": []}, ()),
+        ({"summary": None, "abstract": "Another kind."}, ()),
     ],
 )
 def test_references(fields, references, saved):
@@ -113,6 +114,7 @@ def test_long_cells_and_unquoted_tsv(saved):
         ("in.csv", CSV.encode("cp1252"), "line 3: not UTF-8"),
         ("in.csv", CSV.replace("\u00e9", "e").encode("utf-16-le"), "line 1: not UTF-8"),
         ("in.csv.gz", gzip.compress(CSV.encode())[:-9], "broken gzip"),
+        ("in.jsonl", '{"article": null, "source": "cnn"}', 'it needs "article"'),
         ("in.parquet", "text", "broken Parquet"),
         ("in.json", '[\n{"text": "a"},\n{"text": }]', "line 3: broken JSON"),
         ("in.json", '[{"text": "a"}, {"id": "x", "body": "b"}]', "record 2, document 'x'.*body"),

@@ -90,6 +90,7 @@ def test_two_voices_in_a_padded_cue(saved):
         ("in.vtt", ZOOM.replace("00:00:01.500", "soon"), "line .*no readable cue"),
         ("in.vtt", ZOOM + "\nStray words.\n", "line 12: .*no readable cue"),
         ("in.srt", SRT.replace("01:00:04.250", "late"), "line .*cue"),
+        ("in.srt", "", "no cues"),
         ("in.srt", "Just words.", "line 1: not a cue"),
         ("in.json", '{"segments": [{"start": 1}]}', "utterance 0 is neither"),
         ("in.json", '{"meeting_transcripts": [{"speaker": "A"}]}', "no field 'content'"),

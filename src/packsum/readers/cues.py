@@ -26,6 +26,8 @@ class Cue(NamedTuple):
 
 def to_transcript(source: Source, cues: Sequence[Cue]) -> Document:
     _refuse_lost_cues(source, cues)
+    if not cues:
+        raise InputError(f"{source.name}: no cues found")
     utterances = [utterance for cue in cues for utterance in _voices(cue)]
     return Document(source.stem, tuple(_with_labels_as_speakers(utterances)), origin=source.name)
 

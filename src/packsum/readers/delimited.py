@@ -83,9 +83,7 @@ def _records(source: Source, header: Header, names: FieldNames) -> Iterator[Loca
             )
         record = dict(zip(columns, map(_value, cells), strict=False))
         # An empty cell is a missing value, but an empty text is still a document.
-        if all(record[name] is None for name in texts):
-            record[texts[0]] = []
-        yield origin, record
+        yield origin, record | {name: record[name] or "" for name in texts}
 
 
 def _rows(source: Source, header: Header, *, quoted: bool = True) -> list[tuple[str, list[str]]]:

@@ -68,8 +68,9 @@ class Fields:
             raise Malformed(f"no field {name!r} among {self}")
         return self.get(name)
 
-    def first_filled(self, names: Iterable[str]) -> str | None:
-        return next((name for name in names if self.get(name) is not None), None)
+    def first_of(self, names: Iterable[str]) -> str | None:
+        """Even if it is empty: a gap in `article` must not make `source` the text."""
+        return next((name for name in names if name in self._keys), None)
 
     def __str__(self) -> str:
         return listed(self._record)

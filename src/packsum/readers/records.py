@@ -29,7 +29,7 @@ def field(record: Mapping[Any, object], name: str) -> object:
 
 
 def to_document(fields: Fields, names: FieldNames, origin: str, document_id: str) -> Document:
-    text_name = names.text or fields.first_filled(names.for_text)
+    text_name = names.text or fields.first_of(names.for_text)
     if text_name is None:
         raise Malformed(
             f'it needs "utterances" or a text, and has {fields}; name the field with --text-field'
@@ -38,7 +38,7 @@ def to_document(fields: Fields, names: FieldNames, origin: str, document_id: str
     # packsum's own format says where every sentence ends, so nothing in it is left to the splitter.
     own_format = text_name == "utterances"
     running_text = isinstance(text, str) and not own_format
-    if isinstance(text, str) and running_text:
+    if isinstance(text, str) and (running_text or not text):
         text = split_sentences(text)
     if not isinstance(text, list):
         kinds = ("" if own_format else "a string, or ") + 'a list of strings or objects with "text"'
@@ -57,7 +57,7 @@ def to_document(fields: Fields, names: FieldNames, origin: str, document_id: str
 
 def id_of(fields: Fields, names: FieldNames) -> str | None:
     if names.id is None:
-        name = fields.first_filled(ID_NAMES)
+        name = fields.first_of(ID_NAMES)
         return _name(fields.get(name), "id") if name else None
     if not (chosen := _name(fields.require(names.id), "id")):
         raise Malformed(f"its {names.id!r} is empty")
@@ -81,7 +81,7 @@ def _utterance(item: object, index: int) -> Utterance:
 def _references(fields: Fields, names: FieldNames, text_name: str) -> list[str | list[str]]:
     common = (name for name in REFERENCE_NAMES if name != text_name)
     references: list[Any] = []
-    for name in names.references or filter(None, [fields.first_filled(common)]):
+    for name in names.references or filter(None, [fields.first_of(common)]):
         value = fields.require(name)
         if value is None or value == []:
             continue

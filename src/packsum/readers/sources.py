@@ -50,8 +50,9 @@ class Source:
         stream = io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig", "surrogateescape")
         for number, line in enumerate(stream, 1):
             if not _is_text(line):
+                sign = " (it has a NUL byte)" if "\0" in line else ""
                 raise InputError(
-                    f"{self.origin(number)}: not UTF-8 text; save the file in the UTF-8 encoding"
+                    f"{self.origin(number)}: not UTF-8 text{sign}; save it in the UTF-8 encoding"
                 )
             yield line.removesuffix("\n")
 
