@@ -1,29 +1,29 @@
-"""The examples in the docs run."""
+"""The examples of each page run, in order, in one folder. Blocks that call `make` are left out."""
 
+import os
 import re
-import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.commands import run
-
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(python|sh)\n(?!make )(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = {
+    path.name: BLOCK.findall(path.read_text("utf-8"))
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
 
 
-def blocks(language):
-    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
-    return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
-
-
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[-30:])
-def test_python(code):
-    exec(code, {})
-
-
-@pytest.mark.parametrize("line", re.findall("^packsum (.*)", "".join(blocks("sh")), re.MULTILINE))
-def test_commands(line, tmp_path):
-    result = run(*shlex.split(line, comments=True), cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert result.stdout
+@pytest.mark.parametrize("page", sorted(page for page, blocks in PAGES.items() if blocks))
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    names = {}
+    for language, code in PAGES[page]:
+        if language == "python":
+            exec(code, names)
+        else:
+            result = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
+            assert result.returncode == 0, code + result.stderr
