@@ -74,7 +74,10 @@ def read_outputs(path: Path, documents: Sequence[Document]) -> Recorded:
 
     known, outputs = set(ids), dict[str, tuple[str, object]]()
     for origin, record in read_records(path):
-        name, written = _output_of(record, origin)
+        try:
+            name, written = _output_of(record)
+        except InputError as cause:
+            raise InputError(f"{origin}: {cause}") from None
         if name not in known:
             raise record_error(origin, name, "the input has no document with this id")
         if name in outputs:
@@ -86,14 +89,14 @@ def read_outputs(path: Path, documents: Sequence[Document]) -> Recorded:
     return Recorded(outputs)
 
 
-def _output_of(record: object, origin: str) -> tuple[str, object]:
+def _output_of(record: object) -> tuple[str, object]:
     if isinstance(record, dict) and (name := field(record, "id")) is not None:
         for kind in ("selection", "summary"):
             if (written := field(record, kind)) is not None:
                 if kind == "selection" and (isinstance(written, str) or _is_text(written)):
-                    raise record_error(origin, str(name), '"selection" must be a list of numbers')
+                    raise record_error("", str(name), '"selection" must be a list of numbers')
                 return str(name), written
-    raise InputError(f'{origin}: an output needs "id", and "selection" or "summary"')
+    raise InputError('an output needs "id", and "selection" or "summary"')
 
 
 def _is_text(items: object) -> bool:

@@ -90,7 +90,7 @@ def evaluate(
     from packsum.eval import evaluation
     from packsum.eval.best import Oracle
     from packsum.eval.goal import Goal
-    from packsum.inputs import _refuse_repeated_ids as refuse_repeated_ids
+    from packsum.inputs import refuse_repeated_ids
 
     listed = list(map(_one, _several(documents)))
     pairs = [(m, b) for m in _several(metric) for b in _several(budget)]

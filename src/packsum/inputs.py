@@ -70,7 +70,7 @@ def load(
             documents = [_cleaned(each, references=True) for each in documents]
     if not documents:
         raise InputError(f"{label}: no documents found")
-    _refuse_repeated_ids(documents)
+    refuse_repeated_ids(documents)
     return documents
 
 
@@ -104,7 +104,7 @@ def _cleaned(document: Document, *, references: bool) -> Document:
     return replace(document, utterances=utterances, cleaned=True)
 
 
-def _refuse_repeated_ids(documents: list[Document]) -> None:
+def refuse_repeated_ids(documents: list[Document]) -> None:
     first: dict[str, Document] = {}
     for document in documents:
         if first.setdefault(document.id, document) is not document:
