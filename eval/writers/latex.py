@@ -62,7 +62,7 @@ def _float(table: Table) -> str:
         rows += [r"\midrule", _row([rf"\multicolumn{{{len(HEADER)}}}{{@{{}}l@{{}}}}{{{heading}}}"])]
         rows += [_row([_name(table, line), *map(_number, line.numbers)]) for line in block.lines]
     notes = [rf"{_raised(letter)}{escape(note)}\par" for note, letter in table.letters.items()]
-    signatures = f"{_RAGGED_BREAK}\n".join(["", *map(_signature, table.signatures)])
+    signatures = "\\newline\n".join(["", *map(_signature, table.signatures)])
     lines = [
         r"\begin{table}[tp]",
         r"\centering\small\setlength{\tabcolsep}{4pt}",

@@ -138,7 +138,7 @@ def _block(report: Report, condition: Condition) -> Block:
                 percent_text(mean),
                 p_values.get(mean["system"], ""),
             ),
-            tuple(_line_notes(mean, underfilled.get(mean["system"], 0))),
+            tuple(_line_notes(mean, int(underfilled.get(mean["system"], 0)))),
             mean,
         )
         for mean in means
