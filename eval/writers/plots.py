@@ -69,6 +69,8 @@ def draw_ranges(blocks: Sequence[Block]) -> Figure:
     """A panel for each condition."""
     styles = _styles(blocks)
     figure, panels = _panels(len(blocks), 0.9 + _label_inches(blocks))
+    longest = max((len(line.name) for line in _systems(blocks[0])), default=0)
+    figure.set_figwidth(figure.get_figwidth() * (1 + min(longest, _LABEL_WIDTH) / 80))
     for axes, block in zip(panels, blocks, strict=True):
         _draw_range(axes, block, styles)
     key = [
@@ -112,11 +114,12 @@ def _draw_range(axes: Axes, block: Block, styles: Mapping[str, _Style]) -> None:
         if mean["system"] == _FLOOR:
             axes.axvspan(mean["score"], bound, color="#eef2f6", zorder=0)
             axes.axvline(mean["score"], color=_GREYS[0], linestyle=":", linewidth=1)
-        axes.text(
-            1.15,
-            place,
+        axes.annotate(
             percent_text(mean),
-            transform=axes.get_yaxis_transform(),
+            (1, place),
+            (38, 0),
+            xycoords=axes.get_yaxis_transform(),
+            textcoords="offset points",
             ha="right",
             va="center",
         )
