@@ -93,14 +93,21 @@ class Report:
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """A paired test for each two systems but the oracle, corrected for all tests at once."""
-        tests = []
+        differences = {}
         for condition, rows in self.gaps.groupby("condition", sort=False):
             scores = rows.pivot(index="document", columns="system", values="score")
             systems = [name for name in rows["system"].unique() if name != ORACLE]
             for other, system in combinations(systems, 2):
-                gains = scores[system] - scores[other]
-                interval, p = bootstrap_interval(gains), paired_p_value(gains)
-                tests.append([condition, system, other, gains.mean(skipna=False), *interval, p])
+                differences[condition, system, other] = (scores[system] - scores[other]).to_numpy()
+        tests = [
+            [
+                *key,
+                gains.mean(),
+                *bootstrap_interval(gains),
+                paired_p_value(gains, len(differences)),
+            ]
+            for key, gains in differences.items()
+        ]
         names = ["condition", "system", "other", "difference", "low", "high", "p"]
         frame = pd.DataFrame(tests, columns=names)
         return frame.assign(p_holm=holm(frame["p"]))

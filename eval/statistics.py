@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _RESAMPLES = 2000
-_FLIPS, _BATCH = 20_000, 200
+_FLIPS, _BATCH = 20_000, 100
 
 
 def bootstrap_interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
@@ -13,13 +13,19 @@ def bootstrap_interval(values: ArrayLike, seed: int = 0) -> tuple[float, float]:
     if len(sample) < 2:
         return np.nan, np.nan
     rng = np.random.default_rng(seed)
-    means = [sample[rng.integers(len(sample), size=len(sample))].sum() for _ in range(_RESAMPLES)]
-    low, high = np.percentile(means, [2.5, 97.5]) / len(sample)
+    draws = (
+        rng.integers(len(sample), size=(_BATCH, len(sample))) for _ in range(_RESAMPLES // _BATCH)
+    )
+    means = np.concatenate([sample[draw].mean(axis=1) for draw in draws])
+    low, high = np.percentile(means, [2.5, 97.5])
     return float(low), float(high)
 
 
-def paired_p_value(differences: ArrayLike, seed: int = 0) -> float:
-    """Two-sided: how often flipping the signs gives a mean as far from 0. Exact for few values."""
+def paired_p_value(differences: ArrayLike, tests: int = 1, seed: int = 0) -> float:
+    """Two-sided: how often flipping the signs gives a mean as far from 0. Exact for few values.
+
+    Among many `tests` a small p needs more flips, or no correction could leave it small.
+    """
     sample = np.asarray(differences, float)
     if np.isnan(sample).any():
         return np.nan
@@ -28,11 +34,12 @@ def paired_p_value(differences: ArrayLike, seed: int = 0) -> float:
     if 2 ** len(sample) <= _FLIPS:
         signs = (np.arange(2 ** len(sample))[:, None] >> np.arange(len(sample)) & 1) * 2 - 1
         return float(np.mean(abs(signs @ sample) >= observed))
-    rng, extreme = np.random.default_rng(seed), 1  # The signs as they are count too.
-    for _ in range(_FLIPS // _BATCH):
+    rng, flips, extreme = np.random.default_rng(seed), 1, 1  # The signs as they are count too.
+    while flips < _FLIPS or (extreme < 10 and flips < 200 * tests):
         signs = rng.integers(2, size=(_BATCH, len(sample)), dtype=np.int8) * 2 - 1
         extreme += int(np.count_nonzero(abs(signs @ sample) >= observed))
-    return extreme / (_FLIPS + 1)
+        flips += _BATCH
+    return extreme / flips
 
 
 def holm(p_values: ArrayLike) -> NDArray[np.float64]:

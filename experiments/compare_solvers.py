@@ -14,6 +14,7 @@ from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.run import run
 from packsum.corpora.nxt.local import is_archive
+from packsum.errors import InputError
 from packsum.experiments.machine import machine
 from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting
 from packsum.files import require_writable, staged
@@ -75,6 +76,8 @@ def compare_solvers(
         own_method = method if method in load_solver(name).METHODS else None
         oracle = Oracle(name, time_limit, own_method, seed)
         systems[oracle.solver] = Solving(oracle, seeds=seeds if oracle.solver == "genetic" else 1)
+    if method and not any(each.oracle.method for each in systems.values()):
+        raise InputError(f"none of these solvers has the method {method}")
     if not systems.keys() & EXACT_SOLVERS:  # A gap needs an optimum.
         systems = {defaults.SOLVER: Solving(Oracle(time_limit=time_limit)), **systems}
     conditions = conditions_of(_settings(**choices))

@@ -16,14 +16,14 @@ from packsum.oracle.solvers import HEURISTICS
 def solver_table(report: Report) -> str:
     rows = []
     for solver, runs in report.gaps.groupby("system", sort=False):
-        gap = 100 - runs["percent_of_optimum"].fillna(100)
+        # A bound of 0 leaves no gap, and an infeasible problem has none to count.
+        gap = 100 - runs["percent_of_optimum"].mask(runs["bound"] == 0, 100)
         rows.append(
             [
                 str(solver),
                 f"{runs['proved_itself'].sum()}/{len(runs)}",
                 f"{(runs['status'] == 'optimal').sum()}/{len(runs)}",
-                f"{gap.mean():.2f}%",
-                f"{gap.max():.2f}%",
+                *("-" if math.isnan(size) else f"{size:.2f}%" for size in (gap.mean(), gap.max())),
                 f"{runs['seconds'].sum():.2f}",
                 f"{runs['seconds'].max():.2f}",
             ]

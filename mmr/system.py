@@ -65,6 +65,8 @@ class MMR:
         if self.own:
             variant = replace(_OWN, **{**given, "similarity": _OWN.similarity})
         else:
+            if self.threshold is not None:
+                given.setdefault("similarity", "centroid")
             switches = [name for name in ("similarity", "approx_1", "approx_2") if name in given]
             chosen = min(
                 tuned("input"),

@@ -23,7 +23,7 @@ from packsum.oracle.program import Outcome, Program, Row
 from packsum.oracle.ratio import Ratio
 from packsum.problem import Answer, Problem
 
-_LARGEST_FACTOR = 10**7  # Beyond it, a step of 1 would drown in a solver's tolerances.
+_LARGEST_OBJECTIVE = 2 * 10**7  # Beyond it, a step of 1 would drown in a solver's tolerances.
 
 
 def charnes_cooper(problem: Problem, run: Callable[[Program], Outcome]) -> Answer:
@@ -43,13 +43,13 @@ def linearized_program(problem: Problem) -> tuple[Program, int]:
     """The program, and the factor by which its objective exceeds the ratio."""
     ratio = problem.objective
     assert isinstance(ratio, Ratio)
+    if not ratio.numerator.is_linear():
+        raise InputError("charnes-cooper takes only wp; use dinkelbach")
     denominators = ratio.denominators(problem.knapsack)
-    least, scale = denominators.start, math.ceil(denominators[-1] ** 2 / denominators.start)
-    if not ratio.numerator.is_linear() or scale * least > _LARGEST_FACTOR:
-        raise InputError(
-            "charnes-cooper takes only wp, with room for up to about 3,000 utterances; "
-            "use dinkelbach"
-        )
+    least, most = denominators.start, max(denominators.stop - 1, 1)
+    scale = math.ceil(most**2 / least)
+    if scale * least * ratio.numerator.gain.max() > _LARGEST_OBJECTIVE:
+        raise InputError("too many utterances or links for charnes-cooper; use dinkelbach")
 
     plain = whole_program(Problem(problem.knapsack, ratio.numerator))
     program = Program(objective=[(number, scale * worth) for number, worth in plain.objective])

@@ -22,7 +22,7 @@ def dinkelbach(
     ratio = problem.objective
     assert isinstance(ratio, Ratio)
     least_denominator = ratio.denominators(problem.knapsack).start
-    best, bound = problem.start(), ratio.ceiling()
+    best, bound = trim(problem, problem.start()), ratio.ceiling()
     value, model = ratio.value(best), None
     while value < bound and not deadline.passed():
         answer = solve(subproblem(problem, value), best)

@@ -21,8 +21,11 @@ def program_to_check(problem: Problem, found: Value, method: str | None) -> tupl
 
     For a ratio by Dinkelbach's method it is the last subproblem, whose optimum is 0.
     """
+    problem = problem.tightened()
     if not problem.knapsack.candidates():
-        return Program(), 0
+        empty = Program()
+        empty.at_most([(empty.variable("length", upper=0), -1)], -problem.knapsack.least)
+        return empty, 0
     if not isinstance(problem.objective, Ratio):
         return whole_program(problem), found
     if method == CHARNES_COOPER:

@@ -1,7 +1,5 @@
 """Run a solver, and check what it says."""
 
-from dataclasses import replace
-
 from packsum.errors import InputError, SolverError
 from packsum.oracle.composites import Maximum
 from packsum.oracle.deadline import Deadline
@@ -17,10 +15,8 @@ def optimize(
     objective, solver = problem.objective, load_solver(solver_name)
     if not isinstance(objective, (Maximum, *solver.ACCEPTS)):
         raise InputError(f"the solver {solver_name} cannot take this metric; use auto")
-    # Room beyond the whole document changes nothing, and would only strain solvers' arithmetic.
-    capacity = min(problem.knapsack.capacity, sum(problem.knapsack.lengths))
-    knapsack = replace(problem.knapsack, capacity=capacity)
-    problem = Problem(knapsack, objective)
+    problem = problem.tightened()
+    knapsack = problem.knapsack
 
     start = knapsack.some_extract()
     if start is None:

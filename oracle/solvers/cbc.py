@@ -57,6 +57,7 @@ def run(program: Program, deadline: Deadline) -> Outcome:
         in_time = not deadline.passed()
         if log is None:
             return Outcome()
+        verdict = (folder / "solution.txt").read_text(encoding="ascii").partition("\n")[0]
         # The first item, `status`, says Optimal after a time limit too.
         _, values, *_, ending = reader.readsol_MPS(
             folder / "solution.txt", model, columns, column_names, row_names
@@ -66,7 +67,7 @@ def run(program: Program, deadline: Deadline) -> Outcome:
         # The variables hold fractions. Cut short in preprocessing, CBC even says "infeasible".
         return Outcome()
     selection = tuple(j for j, x in program.choices.items() if values[variables[x].name] > 0.5)
-    found = sum(worth * values[variables[number].name] for number, worth in program.objective)
+    found = -float(verdict.split()[-1])  # The values below it have only eight digits.
     # Past its limit CBC can take an unfinished LP for an infeasible one: that is no proof.
     if ending == pulp.LpSolutionOptimal and in_time:
         return Outcome(selection, program.constant + found + _STEP)

@@ -1,6 +1,6 @@
 """What a solver is asked and what it answers, in exact numbers and with no text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, Protocol
@@ -27,6 +27,13 @@ class Problem:
 
     knapsack: Knapsack
     objective: Objective
+
+    def tightened(self) -> "Problem":
+        """Room beyond the whole document changes nothing, and would strain solvers' arithmetic."""
+        knapsack = self.knapsack
+        capacity = min(knapsack.capacity, sum(knapsack.lengths))
+        least = min(knapsack.least, capacity + 1)
+        return Problem(replace(knapsack, capacity=capacity, least=least), self.objective)
 
     def start(self) -> Selection:
         """Some extract, of a problem that is known to have one."""

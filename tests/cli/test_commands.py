@@ -40,7 +40,7 @@ def test_summarize_needs_no_reference_and_prints_text_as_text(tmp_path):
     said = {"text": "hello\x1b[2J\nthere \ud800", "speaker": "A", "start": 61.5}
     path = save(tmp_path / "in.jsonl", {"id": "m1", "utterances": [said]})
     printed = run("summarize", path, "--system", "lead", "--budget", "9w").stdout
-    assert "0  [01:01] A: hello [2J there \\ud800\n" in printed
+    assert "0  [01:01] A: hello[U+001B][2J there [U+D800]\n" in printed
 
 
 @pytest.mark.parametrize("solver", ["auto", "cbc", "cpsat"])

@@ -8,7 +8,7 @@ import pytest
 from packsum.eval.goal import Goal
 from packsum.eval.model_files import file_names, write_model
 from packsum.oracle.solvers.cbc import EXECUTABLE
-from tests.cases import varied_case
+from tests.cases import Case, varied_case
 from tests.commands import json_lines, run
 
 
@@ -38,6 +38,14 @@ def test_the_file_has_the_optimum_that_it_claims(tmp_path, measure, method):
         assert optimum_of(path) == claim_of(path), case
         if measure == "r" and case.all_scores:
             assert optimum_of(path) == case.hits(best.selection)
+
+
+@pytest.mark.parametrize("method", [None, "charnes-cooper"])
+@pytest.mark.parametrize(("capacity", "fill"), [(2, "50%"), (4, "100%"), (10**15 - 1, "50%")])
+def test_an_infeasible_problems_file_has_no_solution(tmp_path, method, capacity, fill):
+    case = Case(["a b c", "d e f"], [["a"]], 1, "text", capacity, "w", "wp", fill, (1, 2))
+    write_model(case.solve(), Goal.parse(**case.settings), method, tmp_path / "model.lp")
+    assert optimum_of(tmp_path / "model.lp") is claim_of(tmp_path / "model.lp") is None
 
 
 def test_the_file_exposes_a_ratio_that_is_not_the_best(tmp_path):

@@ -43,6 +43,7 @@ def test_odd_documents_give_no_nan(system, texts, background):
 def test_the_default_is_the_best_variant_with_statistics_from_the_input():
     assert MMR().variant(has_background=False) == tuned("input")[0]
     assert MMR().variant(has_background=True).label == tuned("input")[0].label
+    assert MMR(threshold=5).variant(has_background=False).similarity == "centroid"
     chosen = MMR("Centroid", approx_2=5, lambda_=0.25).variant(has_background=False)
     assert (chosen.similarity, chosen.approx_2, chosen.lambda_) == ("centroid", 5, 0.25)
 

@@ -6,7 +6,7 @@ import packsum
 from packsum.oracle import length_table
 from packsum.oracle.search import paths, portfolio
 from packsum.oracle.solvers import EXACT_SOLVERS
-from tests.cases import FILLS, MODES, document, hard_document, random_case, varied_case
+from tests.cases import FILLS, MODES, Case, document, hard_document, random_case, varied_case
 
 TRIALS = {"auto": 400, "cbc": 40, "cpsat": 60, "exhaustive": 60}
 WAYS = [*((solver, None) for solver in EXACT_SOLVERS), ("cbc", "charnes-cooper")]
@@ -197,3 +197,15 @@ def test_wherever_the_clock_stops_auto_its_bound_holds_and_a_proof_is_the_same(
             stopped = case.solve()
             assert stopped.score <= whole.score <= stopped.bound, case
             assert stopped.status == "feasible" or stopped.selection == whole.selection, case
+
+
+def test_charnes_cooper_refuses_numbers_that_cbc_cannot_tell_apart():
+    case = Case(["a"] * 150, [["a"]], 1, "text", 150, "w", "wp", "none", (9999, 10000) * 75)
+    assert case.solve().score == 5000
+    with pytest.raises(packsum.InputError, match="too many utterances or links"):
+        case.solve(method="charnes-cooper")
+
+
+def test_a_start_that_is_already_the_best_does_not_depend_on_the_clock():
+    case = Case(["a a", "a a", "a"], [["a"]], 1, "text", 5, "w", "wp", "20%", (2, 1, 2))
+    assert case.solve().selection == case.solve(time_limit=1e-9).selection

@@ -1,15 +1,13 @@
 """Extracts on standard output."""
 
 import json
-import re
 
 import click
 
 from packsum.budget import Budget
 from packsum.document import Utterance
+from packsum.eval.writers.characters import printable
 from packsum.extract import Extract
-
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def show(extract: Extract, verdict: str, budget: Budget, *, as_json: bool) -> None:
@@ -22,7 +20,7 @@ def show(extract: Extract, verdict: str, budget: Budget, *, as_json: bool) -> No
     lines += [f"{index:6}  {_spoken(document.utterances[index])}" for index in extract.selection]
     lines += [extract.signature, ""]
     # A transcript's own line breaks and escape codes must not steer the terminal.
-    click.echo("\n".join(_CONTROLS.sub(" ", line) for line in lines))
+    click.echo("\n".join(map(printable, lines)))
 
 
 def _spoken(utterance: Utterance) -> str:
@@ -31,4 +29,4 @@ def _spoken(utterance: Utterance) -> str:
         minutes, seconds = divmod(int(utterance.start), 60)
         clock = f"[{minutes:02}:{seconds:02}] "
     speaker = f"{utterance.speaker}: " if utterance.speaker else ""
-    return clock + speaker + utterance.text
+    return clock + speaker + " ".join(utterance.text.split())
