@@ -134,4 +134,7 @@ def _indices(items: list[Any], document: Document, origin: str) -> Selection:
         is_whole = hasattr(item, "__index__") and not isinstance(item, bool)
         if not is_whole or not 0 <= item <= last:
             raise record_error(origin, document.id, f"{item!r} is not an index from 0 to {last}")
+    if len(items) == last + 1 > 2 and max(items) <= 1:
+        cause = "this looks like a 0 or 1 for each utterance; give the indices of the 1s"
+        raise record_error(origin, document.id, cause)
     return tuple(map(operator.index, items))

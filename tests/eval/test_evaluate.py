@@ -76,7 +76,7 @@ def test_a_function_sees_no_reference_and_may_ask_for_the_budget():
     )
 
 
-@pytest.mark.parametrize("output", [[4], [-1], [0.0], [True], None, [0, "a"]], ids=repr)
+@pytest.mark.parametrize("output", [[4], [-1], [0.0], [True], None, [0, "a"], [1, 0, 1, 0]], ids=repr)
 def test_a_bad_output_is_named(output):
     with pytest.raises(packsum.InputError, match="system 'mine', document 'd'"):
         row_of(output)
