@@ -10,8 +10,9 @@ from pathlib import Path
 
 import platformdirs
 
-from packsum import oracle
+from packsum import oracle, problem
 from packsum.document import Document
+from packsum.eval import metrics
 from packsum.eval.best import Oracle
 from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
@@ -70,6 +71,8 @@ def _digest(*parts: object) -> str:
 
 @functools.cache
 def _code() -> str:
-    """A checkout changes between versions too, and a proof is only as good as its solver."""
-    sources = sorted(Path(oracle.__file__).parent.rglob("*.py"))
+    """A checkout changes between versions too, and a proof is only as good as its code."""
+    package = Path(problem.__file__).parent
+    folders = Path(oracle.__file__).parent, Path(metrics.__file__).parent, package / "text"
+    sources = sorted([*package.glob("*.py"), *(p for each in folders for p in each.rglob("*.py"))])
     return _digest([path.read_text(encoding="utf-8") for path in sources])

@@ -11,7 +11,8 @@ from packsum.eval.cache import Cache, cache_folder
 from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
 from packsum.eval.harness import measure
-from packsum.eval.own_systems import Calling, read_outputs
+from packsum.eval.output_files import read_outputs
+from packsum.eval.own_systems import Calling, Recorded
 from packsum.eval.report import ORACLE, Report
 from packsum.eval.summarizers import SUMMARIZERS, prepare
 from packsum.eval.systems import BASELINES, Solving, Summarizing, System, built_ins
@@ -73,4 +74,4 @@ def _system(name: str, given: Given, documents: Sequence[Document], oracle: Orac
     if not isinstance(given, str | os.PathLike) or not Path(given).exists():
         known = ", ".join([*SUMMARIZERS, *HEURISTICS])
         raise InputError(f"the system {given!r} is neither a file nor one of {known}")
-    return read_outputs(Path(given), documents)
+    return Recorded(read_outputs(Path(given), documents))

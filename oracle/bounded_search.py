@@ -13,6 +13,7 @@ from packsum.oracle.deadline import Deadline
 from packsum.oracle.enumeration import are_few, extracts
 from packsum.oracle.kernel import Ints, kernel
 from packsum.oracle.ratio import as_ratio
+from packsum.oracle.solvers import Settings, greedy
 from packsum.problem import Answer, Problem
 
 _POOL = 300  # The utterances that a local search may add.
@@ -31,7 +32,8 @@ def solve_bounded(
     relaxed = solve(Problem(knapsack, relaxation.objective), Deadline(deadline.remaining() / 2))
     alone = {j: objective.value((j,)) for j in knapsack.candidates() if not deadline.passed()}
     pool = sorted(alone, key=lambda j: -alone[j])[:_POOL]
-    starts = [each for each in (relaxed.selection, problem.start()) if each is not None]
+    greedily = greedy.solve(problem, Deadline(deadline.remaining() / 2), Settings()).selection
+    starts = [each for each in (relaxed.selection, greedily, problem.start()) if each is not None]
     best = max((_climb(problem, start, pool, deadline) for start in starts), key=objective.value)
     return Answer(best, None if relaxed.bound is None else relaxation.factor * relaxed.bound)
 

@@ -14,7 +14,7 @@ def optimize(
     """The solver's extract, trimmed and valued afresh. Only its bound is taken on trust."""
     objective, solver = problem.objective, load_solver(solver_name)
     if not isinstance(objective, (Maximum, *solver.ACCEPTS)):
-        raise InputError(f"the solver {solver_name} cannot take this metric; use auto")
+        raise InputError(f"the solver {solver_name} cannot take this metric; auto and greedy can")
     problem = problem.tightened()
     knapsack = problem.knapsack
 

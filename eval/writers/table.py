@@ -139,7 +139,8 @@ def _block(report: Report, condition: Condition) -> Block:
                 p_values.get(mean["system"], ""),
             ),
             tuple(_line_notes(mean, int(underfilled.get(mean["system"], 0)))),
-            mean,
+            # The condition's bound does not cover an extract that stops short, either.
+            {**mean, "covered": mean["covered"] and mean["system"] not in underfilled},
         )
         for mean in means
     ]
@@ -149,7 +150,7 @@ def _block(report: Report, condition: Condition) -> Block:
 
 def _name(mean: Mean) -> str:
     if mean["system"] == ORACLE and is_unproven(mean):
-        return "best found"
+        return "best found" if mean["score"] == mean["optimum"] else "oracle, unproven"
     return printable(str(mean.get("label", mean["system"])))
 
 

@@ -9,6 +9,7 @@ from packsum.document import Document
 from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
 from packsum.mmr.system import MMR
+from packsum.text.sentences import unmarked
 
 if TYPE_CHECKING:
     from packsum.eval.evaluation import Given
@@ -116,7 +117,7 @@ def score(
     from packsum.eval.text_scores import rouge_metrics, score_one
 
     def sentences(text: str | Sequence[str]) -> tuple[str, ...]:
-        return tuple(text.split("\n") if isinstance(text, str) else text)
+        return tuple(unmarked(text.split("\n") if isinstance(text, str) else text))
 
     metrics = rouge_metrics(_several(metric), Scoring.parse(**scoring), scoring.get("preset"))
     target = Document("text", (), tuple(map(sentences, _several(references))))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from random import Random
 
@@ -76,10 +77,41 @@ def test_a_function_sees_no_reference_and_may_ask_for_the_budget():
     )
 
 
-@pytest.mark.parametrize("output", [[4], [-1], [0.0], [True], None, [0, "a"], [1, 0, 1, 0]], ids=repr)
+@pytest.mark.parametrize(
+    "output",
+    [
+        [4],
+        [-1],
+        [0.0],
+        [True],
+        None,
+        [0, "a"],
+        [1, 0, 1, 0],
+        np.where([1, 0, 1]),
+        np.array([[0], [2]]),
+    ],
+    ids=repr,
+)
 def test_a_bad_output_is_named(output):
     with pytest.raises(packsum.InputError, match="system 'mine', document 'd'"):
         row_of(output)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda d, b: [b.capacity - 2],
+        lambda d, *, budget: [budget.capacity - 2],
+        lambda d, verbose=0, budget=None: [verbose + budget.capacity - 2],
+        lambda d, k=2, **others: [k],
+        lambda *given: [len(given) + 1],
+        partial(lambda d, budget: [budget], budget=2),
+        lambda d: ["Gamma <n> delta"],
+    ],
+)
+def test_functions_of_many_shapes(function):
+    report = packsum.evaluate(MEETING, budget="4w", systems={"mine": function})
+    assert report.rows[3].output.trials == [(2,)]
 
 
 def test_finding_an_extract_in_a_text_equals_brute_force():
@@ -200,13 +232,30 @@ class TestCommand:
             ("s.jsonl", [("d", [0]), ("d", [0])], "line 2, document 'd': repeated id"),
             ("s.jsonl", [("d", [0]), ("e", [4])], "line 2, document 'e': 4 is not an index"),
             ("s.jsonl", [("d", ["0"]), ("e", [0])], "list of numbers"),
-            ("s.txt", [("d", 0)] * 3, "3 lines for 2 documents"),
+            ("s.out", [("d", [0])], "no output for the document 'e'"),
         ],
     )
     def test_a_faulty_file_is_refused(self, arguments, tmp_path, name, lines, cause):
         path = save(tmp_path / name, *({"id": i, "selection": s} for i, s in lines))
         assert_refused(run(*arguments, path), name, cause)
         assert not list((tmp_path / "out").iterdir())
+
+    @pytest.mark.parametrize(
+        ("content", "cause"),
+        [
+            ("a\nb\nc\n", "3 lines for 2 documents"),
+            ("e\tomega\nd\talpha\n", "like a table"),
+            ("id,summary\nd,alpha\n", "like a table"),
+            ("[0, 2]\n3\n", "like lists of indices"),
+            ('[\n {"id": "d", "summary": "a"}\n]', "no output for the document 'e'"),
+        ],
+    )
+    def test_what_is_not_prose_is_not_scored_as_prose(self, tmp_path, content, cause):
+        (tmp_path / "s.txt").write_text(content)
+        with pytest.raises(packsum.InputError, match=cause):
+            packsum.evaluate(
+                [MEETING, replace(MEETING, id="e")], budget="4w", systems=[tmp_path / "s.txt"]
+            )
 
     @pytest.mark.slow
     @pytest.mark.parametrize(

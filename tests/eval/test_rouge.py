@@ -144,3 +144,8 @@ def test_a_very_long_text_takes_little_memory(metric, size):
     tracemalloc.stop()
     assert (found["r"], found["p"]) == (0.5, 1)
     assert peak < 40e6
+
+
+def test_sentence_marks_are_no_tokens():
+    scores = packsum.score("a b.<n>c d.", [["<S> c d . </S>", "<S> a b . </S>"]])
+    assert (scores["rouge-1"]["f"], scores["rouge-lsum"]["f"]) == (1, 1)

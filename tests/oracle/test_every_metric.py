@@ -88,3 +88,11 @@ def test_an_utterance_with_no_ascii_token_is_never_selected_under_that_tokenizer
 def test_a_solver_that_cannot_take_the_metric_says_so(solver):
     with pytest.raises(packsum.InputError, match="cannot take this metric"):
         packsum.solve(packsum.load("sample")[0], "rouge-l", budget="2u", solver=solver)
+
+
+def test_a_large_search_is_no_worse_than_greedy():
+    meeting = packsum.load("sample:kettle")[0]
+    found, greedy = (
+        packsum.solve(meeting, "rouge-l", budget="60w", solver=s) for s in ("auto", "greedy")
+    )
+    assert greedy.score <= found.score < found.bound

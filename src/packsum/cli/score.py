@@ -13,7 +13,7 @@ from packsum.errors import InputError
 from packsum.eval.layout import text_table
 from packsum.eval.scoring import Scoring
 from packsum.readers.sources import read_lines
-from packsum.text.sentences import SPLITTER, split_sentences
+from packsum.text.sentences import SPLITTER, split_sentences, unmarked
 
 _FILE = click.Path(allow_dash=True, path_type=Path)
 
@@ -76,7 +76,7 @@ _Pairs = list[tuple[Sequence[str], Document]]
 
 def _whole_files(summary: Path, references: Sequence[Path]) -> _Pairs:
     def sentences(path: Path) -> tuple[str, ...]:
-        return tuple(part for line in read_lines(path) for part in line.split("<n>"))
+        return tuple(unmarked(read_lines(path)))
 
     origin = ", ".join(map(str, references))
     target = Document(summary.name, (), tuple(map(sentences, references)), origin=origin)

@@ -21,6 +21,8 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 20  # lines that are not blank
 _LONGEST_CELL = 2**31 - 1
 _LIST = re.compile(r"""\[\s*["'\[{\]]""")
+_STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?""")
+_LOSSY_ARRAY = re.compile(r"""\[array\(\[|\[['"].*['"]\s+\.\.\.\s+['"].*['"]\]$""", re.DOTALL)
 
 
 class Header(NamedTuple):
@@ -81,6 +83,8 @@ def _records(source: Source, header: Header, names: FieldNames) -> Iterator[Loca
                 f"{origin}: {len(cells)} cells under the header {listed(columns)}; a cell with "
                 f"{header.separator!r} or a line break needs double quotes around it"
             )
+        if any(_LOSSY_ARRAY.match(cell) and _value(cell) == cell for cell in cells):
+            raise InputError(f"{origin}: numpy printed a list in part or nested; save it as JSON")
         record = dict(zip(columns, map(_value, cells), strict=False))
         # An empty cell is a missing value, but an empty text is still a document.
         yield origin, record | {name: record[name] or "" for name in texts}
@@ -105,13 +109,18 @@ def _rows(source: Source, header: Header, *, quoted: bool = True) -> list[tuple[
         if quoted and header.separator == "\t":
             return _rows(source, header, quoted=False)
         raise InputError(f"{origin}: broken double quotes ({error})") from None
+    if quoted and header.separator == "\t" and len(rows) < reader.line_num:
+        # Two stray quotation marks can pass for one cell, with whole rows inside it.
+        by_line = _rows(source, header, quoted=False)
+        if all(len(row) == len(header.columns) > 1 for _, row in by_line if row):
+            return by_line
     return rows
 
 
 def _value(cell: str) -> object:
     """A list is saved as JSON, or by pandas as Python would write it."""
     if cell.endswith("]") and _LIST.match(cell):
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, _python_list):
             with (
                 contextlib.suppress(
                     ValueError, TypeError, SyntaxError, RecursionError, MemoryError
@@ -120,6 +129,11 @@ def _value(cell: str) -> object:
             ):
                 return parse(cell)
     return cell or None
+
+
+def _python_list(cell: str) -> object:
+    """numpy puts no commas between strings, which Python would join into one."""
+    return ast.literal_eval(_STRING.sub(lambda found: found[1] + "," * bool(found[2]), cell))
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from packsum.document import Document
 from packsum.errors import InputError
@@ -15,12 +14,7 @@ _DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" el
 
 
 def read_jsonl(source: Source, names: FieldNames) -> Iterator[Document]:
-    return to_documents(_records(source), names)
-
-
-def read_records(path: Path) -> Iterator[Located]:
-    """The origin and the value of each line that is not blank."""
-    return _records(Source.read(path))
+    return to_documents(read_records(source), names)
 
 
 def parse(text: str, source: Source, first_line: int = 1, advice: str = "") -> object:
@@ -36,7 +30,8 @@ def parse(text: str, source: Source, first_line: int = 1, advice: str = "") -> o
         raise InputError(f"{origin}: broken JSON (nested too deep, or a huge number)") from None
 
 
-def _records(source: Source) -> Iterator[Located]:
+def read_records(source: Source) -> Iterator[Located]:
+    """The origin and the value of each line that is not blank."""
     for number, line in enumerate(source.lines(), 1):
         if line.strip():
             advice = "; each line must hold one whole document"

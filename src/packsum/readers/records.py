@@ -17,7 +17,7 @@ from packsum.readers.fields import (
     Malformed,
     plain_name,
 )
-from packsum.text.sentences import SPLITTER, split_sentences
+from packsum.text.sentences import SPLITTER, split_sentences, unmarked
 
 
 def field(record: Mapping[Any, object], name: str) -> object:
@@ -99,9 +99,9 @@ def _is_strings(value: object) -> bool:
 
 def _sentences(reference: str | list[str], *, by_line: bool) -> tuple[str, ...]:
     if isinstance(reference, list):
-        return tuple(reference)
+        return tuple(unmarked(reference))
     if by_line:
-        return tuple(line for line in reference.replace("<n>", "\n").splitlines() if line.strip())
+        return tuple(unmarked(reference.splitlines()))
     return tuple(split_sentences(reference))
 
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 SPLITTER = "sentencex"
 """The splitter's name in signatures."""
 
-_MARK = "<n>"
+# As in PEGASUS's output, and around the sentences of the arXiv, PubMed and CNN/DailyMail sets.
+_MARK = re.compile("<n>|</?[Sst]>")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(r"[.!?][\"'\u201d\u2019)\]]*$")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -20,17 +21,22 @@ _WINDOW = 10_000  # characters
 def split_sentences(text: str) -> list[str]:
     """The sentences of a text, stripped, with no blank ones.
 
-    A text with `<n>` is split there and nowhere else. In any other, a line break ends a sentence,
-    except within a hard-wrapped paragraph, and so does a stop between spaces, as in tokenized text.
-    sentencex's English rules split the rest.
+    A text with `<n>`, or tags like `<S>`, is split there and nowhere else. In any other, a line
+    break ends a sentence, except within a hard-wrapped paragraph, and so does a stop between
+    spaces, as in tokenized text. sentencex's English rules split the rest.
     """
-    if _MARK in text:
-        return _filled(text.split(_MARK))
+    if _MARK.search(text):
+        return unmarked([text])
     # JSON can hold half of an emoji, and the library takes only valid Unicode.
     text = _LONE_SURROGATE.sub("\ufffd", "\n".join(text.splitlines()))
     lines = (line for block in _PARAGRAPH_BREAK.split(text) for line in _unwrapped(block))
     parts = (part for line in lines for part in _AFTER_LONE_STOP.split(line))
     return _filled(sentence for part in parts for sentence in _segmented(part))
+
+
+def unmarked(sentences: Iterable[str]) -> list[str]:
+    """Sentences that are given, split further at marks, which would otherwise count as tokens."""
+    return _filled(part for sentence in sentences for part in _MARK.split(sentence))
 
 
 def _segmented(text: str) -> Iterator[str]:
