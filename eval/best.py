@@ -9,6 +9,7 @@ from packsum.errors import InputError, SolverError
 from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
 from packsum.oracle import interrupts
+from packsum.oracle.composites import Bounded, Maximum
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import HEURISTICS, RATIO_METHODS, SOLVERS, Settings, load_solver
@@ -73,13 +74,15 @@ class Oracle:
             solution.model,
             tuple((done, float(factor * value)) for done, value in solution.trace),
         )
-        if shortfall := self._shortfall(best, goal, deadline):
+        # Only these give up with time to spare. A library may stop a moment before its limit.
+        gave_up = isinstance(problem.objective, Bounded | Maximum) and not deadline.passed()
+        if shortfall := self._shortfall(best, goal, gave_up=gave_up):
             _log.warning(
                 "%s: %s (%s at %s)", document.id, shortfall, goal.metric.heading, goal.budget
             )
         return best
 
-    def _shortfall(self, best: OracleExtract, goal: Goal, deadline: Deadline) -> str | None:
+    def _shortfall(self, best: OracleExtract, goal: Goal, *, gave_up: bool) -> str | None:
         if best.status is Status.INFEASIBLE:
             return f"no extract meets the fill rule {goal.budget.fill}"
         if not best.cut_short:
@@ -88,6 +91,6 @@ class Oracle:
         if best.bound is None:
             return f"{self.solver} was stopped at {limit}"
         between = f"the optimum is between {best.score:.5f} and {best.bound:.5f}"
-        if not deadline.passed():
+        if gave_up:
             return f"not proven by {self.solver}, as there are too many extracts to try; {between}"
         return f"not proven within {limit} by {self.solver}; {between}"
