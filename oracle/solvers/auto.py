@@ -27,16 +27,23 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
         quickly = Settings(search_only=problem.knapsack.is_filled(()))
         return solve_bounded(problem, deadline, partial(solve, settings=quickly))
     if settings.search_only:
-        quick = partial(prove, search_only=True)
+        search = partial(_search_only, deadline=deadline)
         if isinstance(problem.objective, Ratio):
-            return dinkelbach(problem, lambda linear, best: quick(linear, deadline, best), deadline)
-        return quick(problem, deadline, problem.start())
+            return dinkelbach(problem, search, deadline)
+        return search(problem, problem.start())
     if not isinstance(problem.objective, Ratio):
         return _solve_coverage(problem, problem.start(), deadline=deadline, hasty=False)
     if settings.method == CHARNES_COOPER:
         return load_solver("cbc").solve(problem, deadline, settings)
     # Only the last subproblem needs a proof. For the others any better extract will do.
     return dinkelbach(problem, partial(_solve_coverage, deadline=deadline, hasty=True), deadline)
+
+
+def _search_only(problem: Problem, start: Selection, *, deadline: Deadline) -> Answer:
+    assert isinstance(problem.objective, Coverage)
+    if not fits_in_integers(problem.objective):  # An overflow could pass for a proof.
+        return Answer(start)
+    return prove(problem, deadline, start, search_only=True)
 
 
 def _solve_coverage(

@@ -96,3 +96,14 @@ def test_a_large_search_is_no_worse_than_greedy():
         packsum.solve(meeting, "rouge-l", budget="60w", solver=s) for s in ("auto", "greedy")
     )
     assert greedy.score <= found.score < found.bound
+
+
+@pytest.mark.parametrize("measure", ["r", "f"])
+def test_a_relaxation_that_could_overflow_is_not_searched(monkeypatch, measure):
+    monkeypatch.setattr("packsum.oracle.bounded_search.are_few", lambda _: False)
+    monkeypatch.setattr("packsum.oracle.solvers.auto.fits_in_integers", lambda _: False)
+    monkeypatch.setattr("packsum.oracle.solvers.auto.prove", None)
+    for seed in range(10):
+        case = varied_case(seed, measure, size=7, fill="none")
+        found = case.solve(metric=f"rouge-l:{measure}")
+        assert found.score <= max(scores_of(case, "l", measure).values()) <= found.bound, case
