@@ -1,6 +1,5 @@
 """Every solver on the same problems: how far are the heuristics from the truth?"""
 
-import json
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from packsum.cli import options
 from packsum.cli.run import run
 from packsum.corpora.nxt.local import is_archive
 from packsum.errors import InputError
-from packsum.experiments.machine import machine
+from packsum.experiments.machine import save_machine
 from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting
 from packsum.files import require_writable, staged
 from packsum.inputs import names_corpus
@@ -88,7 +87,7 @@ def compare_solvers(
     report = replace(measure(conditions, systems, progress=True), about_solvers=True)
     with staged(out) as scratch:
         report.write(scratch)
-        (scratch / "machine.json").write_text(json.dumps(machine(), indent=2) + "\n")
+        save_machine(scratch)
         plot_proofs(report, scratch / "proofs.png")
         if "genetic" in systems:
             plot_genetic(report, scratch / "genetic.png")

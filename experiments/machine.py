@@ -1,5 +1,6 @@
 """What a timing was measured on."""
 
+import json
 import os
 import platform
 import re
@@ -17,6 +18,10 @@ def machine() -> dict[str, object]:
         "python": platform.python_version(),
         **{name: version(name) for name in _LIBRARIES},
     }
+
+
+def save_machine(folder: Path) -> None:
+    (folder / "machine.json").write_text(json.dumps(machine(), indent=2) + "\n")
 
 
 def _processor() -> str:

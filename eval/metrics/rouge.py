@@ -57,8 +57,7 @@ class _Judge:
         return self.score_text(self.document.sentences(selection))
 
     def score_text(self, sentences: Sequence[str]) -> Fraction:
-        overlap = self.scorer.overlap(sentences)
-        return overlap.recall if self.scorer.rouge.is_recall else overlap.f
+        return self.scorer.rouge.measure(self.scorer.overlap(sentences))
 
     def objective(self) -> Scaled:
         # It loads numba, which scoring alone does not need.

@@ -48,8 +48,7 @@ def pooled_objective(scorer: RougeScorer, texts: Sequence[str]) -> Scaled:
         return stated
 
     def score(selection: Selection) -> Fraction:
-        overlap = scorer.overlap_of(utterances.take(selection))
-        return overlap.recall if rouge.is_recall else overlap.f
+        return rouge.measure(scorer.overlap_of(utterances.take(selection)))
 
     return Scaled(Bounded(score, stated, at_most=1), Fraction(1))
 

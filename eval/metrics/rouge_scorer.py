@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from packsum.errors import InputError
 from packsum.eval.metrics.gram_matchers import GramMatcher, ngram_matcher, skip_bigram_keys
@@ -37,6 +38,9 @@ class RougeKind:
         """The N of ROUGE-N."""
         return int(self.kind) if self.kind.isdigit() else None
 
+    def measure(self, overlap: Overlap) -> Fraction:
+        return overlap.recall if self.is_recall else overlap.f
+
 
 class RougeScorer:
     """Scores any text against fixed references."""
@@ -59,4 +63,4 @@ class RougeScorer:
         overlaps = self.matcher.overlaps(summary)
         if self.rouge.scoring.multi_ref == "pooled":
             return Overlap.pooled(overlaps)
-        return max(overlaps, key=lambda each: each.recall if self.rouge.is_recall else each.f)
+        return max(overlaps, key=self.rouge.measure)

@@ -1,7 +1,6 @@
 """Runs the races, one process at a time, and prints and saves the ratios."""
 
 import csv
-import json
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from pathlib import Path
@@ -15,7 +14,7 @@ from packsum.errors import SolverError
 from packsum.eval.layout import text_table
 from packsum.experiments.bench.races import PARTS, Race
 from packsum.experiments.bench.worker import Timing, time_alone
-from packsum.experiments.machine import machine
+from packsum.experiments.machine import machine, save_machine
 from packsum.files import require_writable, staged
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
@@ -31,7 +30,7 @@ def bench(corpus: str | None, parts: Sequence[str], out: Path) -> None:
     require_writable(out)
     click.echo(", ".join(f"{name} {value}" for name, value in machine().items()))
     with staged(out) as scratch:
-        (scratch / "machine.json").write_text(json.dumps(machine(), indent=2) + "\n")
+        save_machine(scratch)
         for part in parts:
             if part in PARTS:
                 with tqdm(list(PARTS[part](corpus)), desc=part, unit=" races") as races:
