@@ -7,7 +7,7 @@ BIN := .venv/bin
 # The shell reads CORPUS from the environment, so that no character in it is taken for a command.
 export CORPUS
 
-EXPERIMENTS := demo table2 table3 compare-solvers mmr-tables mmr-tuning bench
+EXPERIMENTS := demo table2 table3 compare-solvers mmr-tables mmr-tuning greedy-gap cross-check bench
 
 .PHONY: $(EXPERIMENTS) test lint
 .DELETE_ON_ERROR:

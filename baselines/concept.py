@@ -36,9 +36,9 @@ class Concept:
         summary_words = sum(transcript.words[index] for index in knapsack.pack(order))
         share = self.stretch * summary_words / sum(transcript.words)
         toll = self.toll if max(knapsack.lengths) > 1 else 0
-        problem = Problem(knapsack, expected_hits(transcript.texts, share, self.bias, toll))
         # The last fraction of a percent of a guess is not worth a minute, or an answer that varies.
         with interrupts.held_back():
+            problem = Problem(knapsack, expected_hits(transcript.texts, share, self.bias, toll))
             best = optimize(problem, "auto", Deadline(math.inf), Settings(search_only=True))
         taken = set(best.selection)
         return knapsack.pack([*best.selection, *(index for index in order if index not in taken)])

@@ -10,28 +10,30 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import pdtrc
 
-from packsum.ngram_coverage import Levels, coverage_of
+from packsum.ngrams.coverage import coverage_of
+from packsum.ngrams.numbering import number_tokens
 from packsum.oracle.coverage import Coverage
-from packsum.text.ngrams import Vocabulary
+from packsum.text.tokens import TOKENIZERS
 
 _GRADES = 10  # Chances are rounded to tenths, because objectives are in integers.
 
 
 def expected_hits(texts: Sequence[str], share: float, bias: float, toll: float = 0) -> Coverage:
     """In tenths of a hit, less `toll` hits for each utterance."""
-    vocabulary = Vocabulary()
-    tokens = vocabulary.encode(texts)
-    lengths = np.diff(tokens.start)
+    spelled = TOKENIZERS["unicode"].spell(texts)
+    text, _ = number_tokens([spelled], spelled)
+    lengths, words = text.sizes, text.numbers[: len(text.numbers) // 2]
     chance = lengths.astype(float) ** bias
     chance = (chance * share * lengths.sum() / (chance @ lengths)).clip(max=1)
-    expected = np.bincount(tokens.numbers, chance[tokens.sentence_of_each()])
+    expected = np.bincount(words, chance.repeat(lengths))
 
-    # A level for each occurrence in the transcript.
-    word = np.sort(tokens.numbers)
-    earlier = np.arange(len(word)) - np.searchsorted(word, word)
+    # As its own reference, the transcript has a level for each occurrence of a word.
+    hits = coverage_of(text, 1, False, False)
+    word = np.sort(words)
+    earlier = np.arange(len(word)) - hits.level_start[word]
     weight = np.rint(_GRADES * pdtrc(earlier, expected[word])).astype(np.int64)
-    word, weight = word[weight > 0], weight[weight > 0]
-    grams, start = np.unique(word, return_index=True)
-    levels = Levels(grams, np.append(start, len(word)), weight)
-    hits = coverage_of(tokens, vocabulary, levels, 1, seams=False)
-    return hits._replace(gain=hits.gain - round(_GRADES * toll))
+    return hits._replace(
+        gain=hits.gain - round(_GRADES * toll),
+        level_start=np.searchsorted(word[weight > 0], np.arange(text.vocabulary + 1)),
+        level_weight=weight[weight > 0],
+    )

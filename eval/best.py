@@ -6,14 +6,22 @@ from dataclasses import dataclass
 from packsum import defaults
 from packsum.document import Document
 from packsum.errors import InputError, SolverError
-from packsum.eval.goal import Goal
+from packsum.eval.goal import Goal, Posed
 from packsum.extract import OracleExtract
 from packsum.oracle import interrupts
-from packsum.oracle.composites import Bounded, Maximum
+from packsum.oracle.composites import is_loose
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.optimize import optimize
-from packsum.oracle.solvers import HEURISTICS, RATIO_METHODS, SOLVERS, Settings, load_solver
-from packsum.problem import Status, Value
+from packsum.oracle.solvers import (
+    BEST,
+    HEURISTICS,
+    RANKERS,
+    RATIO_METHODS,
+    SOLVERS,
+    Settings,
+    load_solver,
+)
+from packsum.problem import Problem, Solution, Status, Top
 from packsum.registry import name_in
 
 _log = logging.getLogger(__name__)
@@ -27,6 +35,7 @@ class Oracle:
     time_limit: float = defaults.TIME_LIMIT
     method: str | None = None
     seed: int = defaults.SEED
+    top: Top = BEST
 
     def __post_init__(self) -> None:
         if not isinstance(self.time_limit, int | float) or not self.time_limit > 0:
@@ -37,26 +46,31 @@ class Oracle:
             self.method = name_in(RATIO_METHODS, self.method, "method")
             if self.method not in methods:
                 raise InputError(f"the solver {self.solver} does not have the method {self.method}")
+        if self.top != BEST and self.solver not in RANKERS:
+            raise InputError(f"the solver {self.solver} finds one extract; --top needs auto")
+        self._settings = Settings(self.method, self.seed, top=self.top)
 
     def check(self, goal: Goal) -> None:
         if self.solver == "genetic" and goal.budget.amount is None:
             raise InputError("genetic needs a budget: it adds utterances until none fits")
 
+    def deadline(self, spent: float = 0.0) -> Deadline:
+        return Deadline(min(self.time_limit, _LONGEST_LIMIT) - spent)
+
+    def optimize(self, document: Document, problem: Problem, deadline: Deadline) -> Solution:
+        """Call it, and pose the problem, with interrupts held back. Then `verify` the solution."""
+        try:
+            return optimize(problem, self.solver, deadline, self._settings)
+        except InputError as refusal:
+            raise document.error(str(refusal)) from None
+
     @interrupts.held_back()
     def solve(self, document: Document, goal: Goal) -> OracleExtract:
         self.check(goal)
-        deadline = Deadline(min(self.time_limit, _LONGEST_LIMIT))
-        problem, factor, judge = goal.pose(document)
-        try:
-            solution = optimize(problem, self.solver, deadline, Settings(self.method, self.seed))
-        except InputError as refusal:
-            raise document.error(str(refusal)) from None
-        value = solution.value
-        if value is not None and judge.score(solution.selection) != factor * value:
-            raise SolverError(f"document {document.id!r}: the model and the text disagree")
-
-        def scored(value: Value | None) -> float | None:
-            return None if value is None else float(factor * value)
+        deadline = self.deadline()
+        problem, factor, _ = posed = goal.pose(document)
+        solution = self.optimize(document, problem, deadline)
+        verify(document, posed, solution)
 
         heuristic = self.solver in HEURISTICS
         cut_short = deadline.passed() if heuristic else solution.status is Status.FEASIBLE
@@ -66,8 +80,8 @@ class Oracle:
             problem.knapsack.length(solution.selection),
             problem.knapsack.capacity,
             goal.signature(document),
-            scored(solution.value),
-            scored(solution.bound),
+            posed.scored(solution.value),
+            posed.scored(solution.bound),
             solution.status,
             deadline.elapsed(),
             cut_short,
@@ -75,7 +89,7 @@ class Oracle:
             tuple((done, float(factor * value)) for done, value in solution.trace),
         )
         # Only these give up with time to spare. A library may stop a moment before its limit.
-        gave_up = isinstance(problem.objective, Bounded | Maximum) and not deadline.passed()
+        gave_up = is_loose(problem.objective) and not deadline.passed()
         if shortfall := self._shortfall(best, goal, gave_up=gave_up):
             _log.warning(
                 "%s: %s (%s at %s)", document.id, shortfall, goal.metric.heading, goal.budget
@@ -94,3 +108,11 @@ class Oracle:
         if gave_up:
             return f"not proven by {self.solver}, as there are too many extracts to try; {between}"
         return f"not proven within {limit} by {self.solver}; {between}"
+
+
+def verify(document: Document, posed: Posed, solution: Solution) -> None:
+    """Score each extract again, from its text."""
+    _, factor, judge = posed
+    for selection, value in solution.extracts():
+        if judge.score(selection) != (value if factor == 1 else factor * value):
+            raise SolverError(f"document {document.id!r}: the model and the text disagree")

@@ -1,7 +1,6 @@
 """Proven optima on disk, a small file each, found by content, settings and version."""
 
 import contextlib
-import functools
 import hashlib
 import json
 import os
@@ -10,10 +9,9 @@ from pathlib import Path
 
 import platformdirs
 
-from packsum import oracle, problem
 from packsum.document import Document
-from packsum.eval import metrics
 from packsum.eval.best import Oracle
+from packsum.eval.fingerprint import code_digest
 from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
 from packsum.files import staged
@@ -34,7 +32,9 @@ class Cache:
     def solve(self, solver: Oracle, document: Document, goal: Goal) -> OracleExtract:
         links = [utterance.links for utterance in document.utterances]
         content = document.texts, document.references, links, document.annotators
-        key = _digest(content, goal.signature(document), solver.solver, solver.method, _code())
+        key = _digest(
+            content, goal.signature(document), solver.solver, solver.method, code_digest()
+        )
         path = self.folder / key[:2] / f"{key}.json"
         if remembered := _recall(path, document, goal):
             return remembered
@@ -57,7 +57,7 @@ def _recall(path: Path, document: Document, goal: Goal) -> OracleExtract | None:
         return None
     selection, score, seconds = tuple(entry[0]), entry[1], entry[2]
     knapsack = goal.transcript(document).knapsack
-    if float(goal.metric.judge(document).score(selection)) != score:
+    if float(goal.judge(document).score(selection)) != score:
         return None
     extract = document, selection, knapsack.length(selection), knapsack.capacity
     return OracleExtract(
@@ -67,12 +67,3 @@ def _recall(path: Path, document: Document, goal: Goal) -> OracleExtract | None:
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-@functools.cache
-def _code() -> str:
-    """A checkout changes between versions too, and a proof is only as good as its code."""
-    package = Path(problem.__file__).parent
-    folders = Path(oracle.__file__).parent, Path(metrics.__file__).parent, package / "text"
-    sources = sorted([*package.glob("*.py"), *(p for each in folders for p in each.rglob("*.py"))])
-    return _digest([path.read_text(encoding="utf-8") for path in sources])

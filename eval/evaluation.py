@@ -16,6 +16,7 @@ from packsum.eval.own_systems import Calling, Recorded
 from packsum.eval.report import ORACLE, Report
 from packsum.eval.summarizers import SUMMARIZERS, prepare
 from packsum.eval.systems import BASELINES, Solving, Summarizing, System, built_ins
+from packsum.eval.workers import Workers
 from packsum.mmr.system import MMR
 from packsum.oracle.solvers import HEURISTICS
 
@@ -28,7 +29,7 @@ def evaluate(
     systems: Mapping[str, Given] | Iterable[Given | tuple[str, Given]],
     oracle: Oracle,
     *,
-    jobs: int | None,
+    workers: Workers,
     cache: bool,
     progress: bool | None,
 ) -> Report:
@@ -51,7 +52,7 @@ def evaluate(
         Condition(f"{goal.metric.name} {goal.budget}", documents, goal)
         for goal in dict.fromkeys(goals)
     ]
-    return measure(conditions, everyone, progress=progress, jobs=jobs, local=local)
+    return measure(conditions, everyone, progress=progress, workers=workers, local=local)
 
 
 def _name(given: Given) -> str:

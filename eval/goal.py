@@ -1,7 +1,7 @@
 """What is to be maximized: a metric, under a budget and its fill rule."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from packsum.budget import Budget, Fill
@@ -11,16 +11,24 @@ from packsum.eval.metrics import parse_metric
 from packsum.eval.metrics.metric import Judge, Metric
 from packsum.eval.scoring import Scoring
 from packsum.eval.signature import signature
-from packsum.eval.transcripts import require_words, transcript_of
-from packsum.problem import Problem
+from packsum.eval.transcripts import transcript_of
+from packsum.eval.wording import Wording
+from packsum.problem import Problem, Value
 from packsum.summarizer import Transcript
 
 
 class Posed(NamedTuple):
     problem: Problem
-    factor: Fraction
+    factor: Value
     """Turns a value of the problem into a score."""
     judge: Judge
+
+    def scored(self, value: Value | None) -> float | None:
+        if value is None:
+            return None
+        return (
+            self.factor.numerator * value.numerator / (self.factor.denominator * value.denominator)
+        )
 
 
 @dataclass(frozen=True)
@@ -43,22 +51,28 @@ class Goal:
 
     def check(self, document: Document) -> None:
         """Refuse what cannot be solved. It is quick, so a run can check all its input first."""
-        require_words(document, self.metric.scoring.tokenizer)
-        self.metric.check(document)
+        self.judge(document)
+
+    def judge(self, document: Document) -> Judge:
+        return self.metric.judge(Wording(document, self.metric.scoring))
 
     def transcript(self, document: Document) -> Transcript:
         return transcript_of(document, self.budget, self.metric.scoring.tokenizer)
 
     def pose(self, document: Document) -> Posed:
-        self.check(document)
-        judge = self.metric.judge(document)
-        scaled = judge.objective()
-        return Posed(
-            Problem(self.transcript(document).knapsack, scaled.objective), scaled.factor, judge
-        )
+        wording = Wording(document, self.metric.scoring)
+        judge = self.metric.judge(wording)
+        objective, factor = judge.objective()
+        return Posed(Problem(self.budget.knapsack(wording.numbered()[1]), objective), factor, judge)
 
     def signature(self, document: Document) -> str:
-        metric = self.metric
-        return signature(
-            metric.signature(document), document, self.budget, metric.scoring.tokenizer
-        )
+        metric, traits = self.metric, (document.reference_kind, document.cleaned, document.splitter)
+        if traits not in self._signatures:
+            self._signatures[traits] = signature(
+                metric.signature(document), document, self.budget, metric.scoring.tokenizer
+            )
+        return self._signatures[traits]
+
+    @cached_property
+    def _signatures(self) -> dict[object, str]:
+        return {}

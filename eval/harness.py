@@ -4,16 +4,17 @@ import contextlib
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
-from tqdm import tqdm
-
 from packsum.document import Document
 from packsum.eval.condition import Condition
 from packsum.eval.goal import Goal
-from packsum.eval.parallel import run_jobs
+from packsum.eval.progress import progress_bar
 from packsum.eval.report import Report, Row
 from packsum.eval.rows import rows_of
 from packsum.eval.systems import Output, Solving, System
+from packsum.eval.workers import Workers
 from packsum.oracle.solvers import EXACT_SOLVERS
+
+_THIS_PROCESS = Workers(jobs=1)
 
 
 def measure(
@@ -21,7 +22,7 @@ def measure(
     systems: Mapping[str, System],
     *,
     progress: bool | None = False,
-    jobs: int | None = 1,
+    workers: Workers = _THIS_PROCESS,
     local: Collection[str] = (),
 ) -> Report:
     """A row for each condition, document and system. At least one system is an exact solver.
@@ -41,14 +42,13 @@ def measure(
         work.append(partial(_measure_one, condition.name, condition.goal, document, ready))
 
     rows: list[Row] = []
-    shown = {"disable": progress is False, "delay": 0 if progress else 3}
     with (
-        tqdm(total=len(work), desc="solving", unit=" problems", **shown) as bar,  # type: ignore[call-overload]
-        contextlib.closing(run_jobs(work, jobs)) as results,
+        progress_bar(progress, "solving", " problems", total=len(work)) as advance,
+        contextlib.closing(workers.run(work)) as results,
     ):
         for result in results:
             rows += result
-            bar.update()
+            advance(1)
     return Report(tuple(rows), tuple(conditions))
 
 

@@ -9,7 +9,7 @@ from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
 from packsum.files import staged
 from packsum.oracle import interrupts
-from packsum.oracle.composites import Bounded, Maximum
+from packsum.oracle.composites import Bounded, Maximum, Sum
 from packsum.problem import Status
 
 
@@ -29,7 +29,7 @@ def write_model(best: OracleExtract, goal: Goal, method: str | None, path: Path)
     from packsum.oracle.lp_file import program_to_check, write_lp  # It loads PuLP.
 
     problem = goal.pose(best.document).problem
-    if isinstance(problem.objective, Bounded | Maximum):
+    if isinstance(problem.objective, Bounded | Maximum | Sum):
         raise best.document.error(f"no one integer program states {goal.metric.heading}")
     program, optimum = program_to_check(problem, problem.objective.value(best.selection), method)
     if best.status is Status.INFEASIBLE:

@@ -20,9 +20,9 @@ _NUMBERS = re.compile(r"[\[(]?[\d\s,;]*[\])]?")
 
 def read_outputs(path: Path, documents: Sequence[Document]) -> Outputs:
     """JSON records by id, or else a line of text for each document, in order."""
-    source, ids = Source.read(path), [document.id for document in documents]
+    source, ids = Source(path), [document.id for document in documents]
     text, suffix = source.text(), unzipped(path).suffix.lower()
-    if re.match(r'\s*\[\s*\{\s*"', text) and isinstance(records := parse(text, source), list):
+    if re.match(r'\s*\[\s*\{\s*"', text) and isinstance(records := parse(text, source.name), list):
         located = [(f"{path}, record {number}", each) for number, each in enumerate(records, 1)]
         return _by_id(located, ids, source)
     if re.match(r'\s*\{\s*"', text) or suffix in (".jsonl", ".ndjson", ".json"):

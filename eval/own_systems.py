@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Any
 
 from packsum.document import Document, Selection, record_error
+from packsum.errors import InputError
 from packsum.eval.goal import Goal
 from packsum.eval.output_files import Outputs
 from packsum.eval.provenance import find_selection
@@ -86,8 +87,10 @@ def _read(written: object, document: Document, goal: Goal, origin: str) -> Outpu
     found = find_selection(tokens, list(map(tokenize, document.texts)), lengths)
     if found is not None:
         return Output([found], 0.0)
-    if goal.metric.ground_truth(document) == "links":
-        raise record_error(origin, document.id, "links cannot score text that is not an extract")
+    try:  # Now, and not after a long search.
+        goal.judge(document).score_text(items)
+    except InputError as refusal:
+        raise record_error(origin, document.id, str(refusal)) from None
     return Output([], 0.0, text=tuple(items))
 
 

@@ -20,7 +20,7 @@ def rows_of(
     condition: str, goal: Goal, document: Document, outputs: Mapping[str, Output], solver: System
 ) -> Iterator[Row]:
     """`solver` is exact. It gives the optimum for an extract that stops short of the fill rule."""
-    judge, knapsack = goal.metric.judge(document), goal.transcript(document).knapsack
+    judge, knapsack = goal.judge(document), goal.transcript(document).knapsack
     scores, lengths, flaws = {}, {}, {}
     for name, output in outputs.items():
         if output.text is None:

@@ -1,5 +1,6 @@
 """The settings that all ROUGE metrics share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -44,7 +45,13 @@ class Scoring:
         """Whether n-grams run on from one sentence into the next."""
         return self.ngrams == "text"
 
+    def spell(self, texts: Sequence[str]) -> bytes:
+        """Their terms, with a line for each text."""
+        spelled = TOKENIZERS[self.tokenizer].spell(texts)
+        if (stem := STEMMERS[self.stemmer]) is None:
+            return spelled
+        return b"\n".join([b" ".join(map(stem, line.split(b" "))) for line in spelled.split(b"\n")])
+
     def terms(self, text: str) -> list[str]:
         """The tokens of a text, stemmed."""
-        tokens, stem = TOKENIZERS[self.tokenizer].tokenize(text), STEMMERS[self.stemmer]
-        return list(map(stem, tokens)) if stem else tokens
+        return self.spell([text]).decode().split()

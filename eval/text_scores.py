@@ -1,6 +1,7 @@
 """`score`: ROUGE of texts against references, with no document behind them."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
@@ -9,17 +10,20 @@ from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.metrics import parse_metric
 from packsum.eval.metrics.rouge import Rouge
-from packsum.eval.metrics.rouge_scorer import RougeScorer
 from packsum.eval.scoring import Scoring
 from packsum.eval.signature import signature
+from packsum.eval.wording import Passage
 
 Scores = dict[str, dict[str, float]]
 """For each metric, its `r`, `p` and `f`."""
 
 
-def rouge_metrics(names: Sequence[str], scoring: Scoring, preset: str | None) -> dict[str, Rouge]:
-    metrics = {}
-    for name in (name.strip().casefold() for name in names):
+@functools.lru_cache(64)  # A loop over many pairs asks for the same each time.
+def rouge_metrics(*names: str, **settings: str | None) -> dict[str, Rouge]:
+    scoring, preset, metrics = Scoring.parse(**settings), settings.get("preset"), {}
+    if not names:
+        raise InputError("name at least one metric")
+    for name in (part.strip().casefold() for each in names for part in each.split("+")):
         if not isinstance(metric := parse_metric(name, scoring), Rouge):
             raise InputError(f"{name} needs a document's links; texts are scored with ROUGE")
         if ":" not in name and str(preset).strip().casefold() == "rouge-score":
@@ -29,14 +33,18 @@ def rouge_metrics(names: Sequence[str], scoring: Scoring, preset: str | None) ->
     return metrics
 
 
-def score_one(summary: Sequence[str], target: Document, metrics: dict[str, Rouge]) -> Scores:
-    """`target` has the references, and says where they came from."""
-    scores = {}
+def score_one(
+    summary: Sequence[str],
+    references: Iterable[Sequence[str]],
+    metrics: dict[str, Rouge],
+    error: Callable[[str], InputError] = InputError,
+) -> Scores:
+    """`error` can add where the references came from."""
+    spell, scores = next(iter(metrics.values())).scoring.spell, {}
+    ours, theirs = Passage(spell(summary)), [Passage(spell(each)) for each in references]
     for name, metric in metrics.items():
-        metric.check(target)
-        overlap = RougeScorer(metric, target.references).overlap(summary)
-        measures = overlap.recall, overlap.precision, overlap.f
-        scores[name] = dict(zip("rpf", map(float, measures), strict=True))
+        r, p, f = metric.overlap(metric.matchers(theirs, error), ours).measures()
+        scores[name] = {"r": r[0] / r[1], "p": p[0] / p[1], "f": f[0] / f[1]}
     return scores
 
 

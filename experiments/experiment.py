@@ -68,6 +68,7 @@ class Experiment:
         from packsum.eval.harness import measure
         from packsum.eval.metrics import parse_metric
         from packsum.eval.systems import BASELINES, Solving, built_ins
+        from packsum.eval.workers import Workers
         from packsum.experiments.conditions import conditions_of
         from packsum.experiments.tables import score_tables
 
@@ -82,7 +83,7 @@ class Experiment:
         conditions = conditions_of(settings)
         require_writable(out)
 
-        report = measure(conditions, systems, progress=True, jobs=jobs)
+        report = measure(conditions, systems, progress=True, workers=Workers(jobs))
         report.write(out)
         _log.info("wrote %s and %s", out / "gaps.csv", out / "summary.csv")
         # The paper's figures are about its own data.

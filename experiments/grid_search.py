@@ -32,7 +32,7 @@ class DevelopmentSet:
         for document in documents:
             goal.check(document)
         self.transcripts = [transcript_of(document, goal.budget) for document in documents]
-        self._judges = [goal.metric.judge(document) for document in documents]
+        self._judges = [goal.judge(document) for document in documents]
 
     def score(self, selections: Iterable[Selection]) -> float:
         pairs = zip(self._judges, selections, strict=True)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from packsum.mmr.statistics import Floats
-from packsum.text.ngrams import Ints, Tokens, Vocabulary
+from packsum.mmr.vocabulary import Ints, Tokens, Vocabulary
 
 
 def encode(texts: Sequence[str]) -> tuple[Tokens, list[str]]:

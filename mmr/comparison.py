@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from packsum.mmr.statistics import Floats
-from packsum.text.ngrams import Ints
+from packsum.mmr.vocabulary import Ints
 
 
 class Comparison(Protocol):

@@ -14,7 +14,7 @@ from packsum.knapsack import Knapsack
 from packsum.mmr.comparison import Comparison
 from packsum.mmr.statistics import Floats
 from packsum.mmr.variant import Variant
-from packsum.text.ngrams import Ints
+from packsum.mmr.vocabulary import Ints
 
 _ROWS_AT_ONCE = 256
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from packsum.document import Document
-from packsum.text.ngrams import Ints, Tokens, Vocabulary
+from packsum.mmr.vocabulary import Ints, Tokens, Vocabulary
 
 Floats = NDArray[np.float64]
 

@@ -1,19 +1,44 @@
 """Objectives that are made of others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from packsum.document import Selection
 from packsum.problem import Objective, Value
 
 
-@dataclass(frozen=True)
-class Scaled:
-    """An objective, and the factor that turns its value into a score."""
+class Scaled(NamedTuple):
+    """An objective, and the factor above 0 that turns its value into a score."""
 
     objective: Objective
-    factor: Fraction
+    factor: Value
+
+
+class Sum(NamedTuple):
+    """Several scores, added up."""
+
+    parts: Sequence[Scaled]
+
+    def value(self, selection: Selection) -> Value:
+        return self._total([part.objective.value(selection) for part in self.parts])
+
+    def ceiling(self) -> Value:
+        return self._total([part.objective.ceiling() for part in self.parts])
+
+    def _total(self, values: list[Value]) -> Value:
+        return total(self.parts, [v.numerator for v in values], [v.denominator for v in values])
+
+
+def total(parts: Sequence[Scaled], numerators: Iterable[int], denominators: Iterable[int]) -> Value:
+    """The sum of each part's factor times a quotient, which is 0 if its numerator is."""
+    above, below = 0, 1
+    for (_, factor), numerator, denominator in zip(parts, numerators, denominators, strict=False):
+        if numerator:
+            under = factor.denominator * denominator
+            above, below = above * under + factor.numerator * numerator * below, below * under
+    return Fraction(above, below)
 
 
 @dataclass(frozen=True)
@@ -42,3 +67,10 @@ class Bounded:
 
     def ceiling(self) -> Value:
         return min(self.at_most, self.relaxation.factor * self.relaxation.objective.ceiling())
+
+
+def is_loose(objective: Objective) -> bool:
+    """Whether some part of it is only `Bounded`."""
+    if isinstance(objective, Sum | Maximum):
+        return any(is_loose(part.objective) for part in objective.parts)
+    return isinstance(objective, Bounded)

@@ -36,7 +36,7 @@ class Coverage(NamedTuple):
     level_weight: Ints
 
     def value(self, selection: Selection) -> int:
-        return int(tally(self, self.flags(selection))[0])
+        return _value(self, np.array(selection, np.int64))
 
     def ceiling(self) -> int:
         return self.constant + int(self.gain.clip(min=0).sum() + self.level_weight.sum())
@@ -117,3 +117,11 @@ def tally(coverage: Coverage, chosen: Flags) -> tuple[int, Ints]:
         if chosen[j]:
             value += flip(coverage, so_far, counts, j)
     return value, counts
+
+
+@kernel
+def _value(coverage: Coverage, members: Ints) -> int:
+    chosen = np.zeros(len(coverage.gain), np.bool_)
+    for j in members:
+        chosen[j] = True
+    return tally(coverage, chosen)[0]

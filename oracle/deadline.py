@@ -1,7 +1,7 @@
 """The time that one problem may take."""
 
 from packsum.oracle import interrupts
-from packsum.oracle.kernel import working_seconds
+from packsum.oracle.clock import working_seconds
 
 
 class Deadline:
@@ -19,3 +19,7 @@ class Deadline:
 
     def passed(self) -> bool:
         return self.remaining() == 0
+
+    def share(self, fraction: float) -> "Deadline":
+        """An earlier deadline, after this fraction of the time that remains."""
+        return Deadline(self.remaining() * fraction)

@@ -14,12 +14,15 @@ from types import FrameType
 from packsum.signals import STOP_SIGNALS
 
 _held: list[Callable[[], object]] = []
+_holding = False
 
 
 @contextmanager
 def held_back() -> Iterator[None]:
     """Within this, a signal's handler runs at the next `release`, or at the end."""
-    if threading.current_thread() is not threading.main_thread():  # Handlers never run here.
+    global _holding
+    # Handlers run in the main thread alone.
+    if _holding or threading.current_thread() is not threading.main_thread():
         yield
         return
     handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
@@ -29,10 +32,12 @@ def held_back() -> Iterator[None]:
         _held.append(partial(in_python[number], number, frame))
 
     try:
+        _holding = True
         for number in in_python:
             signal.signal(number, hold)
         yield
     finally:
+        _holding = False
         for number, handler in in_python.items():
             signal.signal(number, handler)
         release()

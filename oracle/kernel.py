@@ -4,7 +4,6 @@ import functools
 import hashlib
 import logging
 import re
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,37 +13,59 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from packsum.oracle import clock
+
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-_WITH_KERNELS = [text for text in _SOURCES if re.search(rb"@(inner_)?kernel", text)]
-_DIGEST = hashlib.sha256(b"".join(_WITH_KERNELS)).hexdigest()
 
-
-def kernel(function: Function, **options: bool) -> Function:
-    """Compile on first use, and keep the machine code on disk.
+def _compiled(function: Function, **options: bool) -> Function:
+    """Compile on first use, and keep the machine code on disk if some folder can take it.
 
     numba's cache watches a kernel's own file only, and would keep the old code of a kernel that
-    it calls in another. It names its files after the function, so the name gets a digest of all
-    the files that hold a `@kernel`.
+    it calls in another. It names its files after the function, so the name gets a digest of the
+    files that hold kernels, in this package and beside the function.
     """
-    function.__qualname__ += f"_{_DIGEST[:12]}"
-    return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    folders = Path(__file__).parent, Path(function.__code__.co_filename).parent
+    function.__qualname__ += "_" + "".join(map(_digest, folders))
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    except RuntimeError:  # Both the install and the user's cache folder are read-only.
+        return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def kernel(function: Function) -> Function:
+    return _compiled(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that makes no array, and so need not count references to those it is given."""
+    return _compiled(function, _nrt=False)
 
 
 def inner_kernel(function: Function) -> Function:
-    """A kernel that makes no array. A call, or counting references, would outweigh its work."""
-    return kernel(function, _nrt=False, forceinline=True)
+    """A lean kernel so small that a call would outweigh its work."""
+    return _compiled(function, _nrt=False, forceinline=True)
 
 
-def working_seconds() -> float:
-    """A clock that leaves out compiling and loading kernels, so no time limit is spent on that."""
-    compiling: float = _compiler.duration if _compiler.done else 0.0
-    return time.monotonic() - compiling
+@functools.cache
+def _digest(folder: Path) -> str:
+    sources = (path.read_bytes() for path in sorted(folder.rglob("*.py")))
+    with_kernels = [text for text in sources if re.search(rb"@\w*kernel", text)]
+    return hashlib.sha256(b"".join(with_kernels)).hexdigest()[:8]
+
+
+class _Stopwatch(event.Listener):  # type: ignore[misc]
+    """The compiler's lock is held while a kernel is compiled or loaded."""
+
+    def on_start(self, locking: Any) -> None:
+        clock.pause()
+
+    def on_end(self, locking: Any) -> None:
+        clock.resume()
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
@@ -61,6 +82,5 @@ def _announce_compiling() -> None:
     logging.getLogger(__name__).info("compiling the solver; later runs skip this")
 
 
-_compiler = event.TimingListener()
-event.register("numba:compiler_lock", _compiler)
+event.register("numba:compiler_lock", _Stopwatch())
 event.register("numba:compile", _Notice())

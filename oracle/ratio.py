@@ -1,7 +1,7 @@
 """The objective behind weighted precision and ROUGE F: a coverage over a size."""
 
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from packsum.oracle.kernel import Ints, inner_kernel
 from packsum.problem import Objective, Value
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Ratio(NamedTuple):
     """value = numerator / (base + sizes of the selected), and 0 for the empty extract.
 
     Neither the numerator nor a size is negative, and the denominator is above 0 wherever the
@@ -33,7 +32,7 @@ class Ratio:
         return self.at_most
 
     def denominator(self, selection: Selection) -> int:
-        return self.base + int(self.size[list(selection)].sum())
+        return self.base + sum(map(self.size.item, selection))
 
     def denominators(self, knapsack: Knapsack) -> range:
         """Holds the denominator of every extract whose value is above 0."""

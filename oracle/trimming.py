@@ -6,7 +6,7 @@ from packsum.document import Selection
 from packsum.oracle.coverage import Coverage, flip, selection_of, tally
 from packsum.oracle.kernel import Flags, Ints, kernel
 from packsum.oracle.ratio import Ratio, as_ratio, quotient
-from packsum.problem import Problem
+from packsum.problem import Problem, Value
 
 
 def trim(problem: Problem, selection: Selection) -> Selection:
@@ -14,7 +14,10 @@ def trim(problem: Problem, selection: Selection) -> Selection:
     if knapsack.full:  # Whatever went would fit in again.
         return selection
     if not isinstance(problem.objective, Coverage | Ratio):
-        return _trim_by_trial(problem, selection)
+        value_of = problem.objective.value
+        while (shorter := less_padding(problem, selection, value_of(selection))) is not None:
+            selection = shorter
+        return selection
     ratio = as_ratio(problem.objective)
     chosen, lengths = ratio.numerator.flags(selection), np.array(knapsack.lengths)
     spare = knapsack.length(selection) - knapsack.least
@@ -22,15 +25,11 @@ def trim(problem: Problem, selection: Selection) -> Selection:
     return selection_of(chosen)
 
 
-def _trim_by_trial(problem: Problem, selection: Selection) -> Selection:
-    while True:
-        value = problem.objective.value(selection)
-        shorter = (selection[:at] + selection[at + 1 :] for at in reversed(range(len(selection))))
-        allowed = filter(problem.knapsack.is_filled, shorter)
-        better = next((each for each in allowed if problem.objective.value(each) >= value), None)
-        if better is None:
-            return selection
-        selection = better
+def less_padding(problem: Problem, selection: Selection, value: Value) -> Selection | None:
+    """The extract without one utterance that adds nothing, or None if it has no such one."""
+    shorter = (selection[:at] + selection[at + 1 :] for at in reversed(range(len(selection))))
+    allowed = filter(problem.knapsack.is_filled, shorter)
+    return next((each for each in allowed if problem.objective.value(each) >= value), None)
 
 
 @kernel

@@ -94,8 +94,29 @@ def overlap(kind, sentences, reference, mode):
     return (ours & theirs).total(), theirs.total(), ours.total()
 
 
-def rouge(kind, measure, sentences, references, mode="text", multi_ref="pooled"):
+def exact_rouge(kind, measure, sentences, references, mode="text", multi_ref="pooled"):
     counts = [overlap(kind, sentences, reference, mode) for reference in references]
     if multi_ref == "pooled":
         counts = [tuple(map(sum, zip(*counts, strict=True)))]
-    return max((h / r if measure == "r" else 2 * h / (r + s)) if h else 0.0 for h, r, s in counts)
+    return max(
+        (Fraction(h, r) if measure == "r" else Fraction(2 * h, r + s)) if h else Fraction(0)
+        for h, r, s in counts
+    )
+
+
+def rouge(*arguments, **settings):
+    return float(exact_rouge(*arguments, **settings))
+
+
+def ranking(scores, texts):
+    """Every extract that is not padded, best first. The empty one counts only if no other does."""
+    unpadded = [
+        selection
+        for selection, score in scores.items()
+        if all(scores.get(tuple(i for i in selection if i != j), -1) < score for j in selection)
+    ]
+
+    def order(selection):
+        return -scores[selection], length([texts[j] for j in selection], "w"), selection
+
+    return sorted([each for each in unpadded if each] or unpadded, key=order)

@@ -84,6 +84,21 @@ class Case:
             if brute_force.is_filled(self.texts, selection, self.capacity, self.unit, self.fill)
         }
 
+    def exact_scores(self, metric, multi_ref="pooled"):
+        """The same under any metric or sum, as fractions."""
+
+        def score(part, selection):
+            if part in ("wp", "wr"):
+                whole = 2 * len(selection) if part == "wp" else sum(self.links)
+                return Fraction(sum(self.links[j] for j in selection), whole or 1)
+            kind, measure = part.removeprefix("rouge-").split(":")
+            texts = self.sentences(selection)
+            return brute_force.exact_rouge(
+                kind, measure, texts, self.references, self.mode, multi_ref
+            )
+
+        return {s: sum(score(part, s) for part in metric.split("+")) for s in self.all_scores}
+
     @cached_property
     def all_hits(self):
         """The hits of every extract within the budget."""

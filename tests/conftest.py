@@ -51,3 +51,9 @@ def real_data():
 def brief_evolution(monkeypatch):
     monkeypatch.setattr("packsum.oracle.solvers.genetic.ITERATIONS", 3000)
     monkeypatch.setattr("packsum.oracle.solvers.genetic.HYPOTHESES", 20)
+
+
+@pytest.fixture
+def without_subsets(monkeypatch):
+    """Cases that brute force can check are so small that `auto` would never get past subsets."""
+    monkeypatch.setattr("packsum.oracle.solvers.auto._first_work", lambda _: 0)

@@ -8,6 +8,7 @@ from packsum.eval.metrics.links import Weighted
 from packsum.eval.metrics.metric import Metric
 from packsum.eval.metrics.rouge import Rouge
 from packsum.eval.metrics.rouge_scorer import KINDS
+from packsum.eval.metrics.sums import Summed
 from packsum.eval.scoring import Scoring
 
 METRICS: dict[str, Callable[[Scoring], Metric]] = {
@@ -22,7 +23,11 @@ METRICS: dict[str, Callable[[Scoring], Metric]] = {
 
 
 def parse_metric(name: str, scoring: Scoring) -> Metric:
+    if "+" in str(name):
+        return Summed(tuple(parse_metric(part, scoring) for part in name.split("+")))
     if (make := METRICS.get(str(name).strip().casefold())) is None:
         choices = ", ".join(each for each in METRICS if ":" not in each)
-        raise InputError(f"unknown metric {name!r}; choose from {choices}; ROUGE takes :r or :f")
+        raise InputError(
+            f"unknown metric {name!r}; choose from {choices}; ROUGE takes :r or :f; + adds"
+        )
     return make(scoring)

@@ -1,44 +1,45 @@
 """ROUGE-N and ROUGE-SU4: a gram hits as often as both texts hold it."""
 
-from collections.abc import Callable, Sequence
-
-import numpy as np
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
+from itertools import chain, pairwise
 
 from packsum.eval.metrics.overlap import Overlap
-from packsum.eval.scoring import Scoring
-from packsum.text.ngrams import BASE, Ints, Tokens, Vocabulary
+from packsum.eval.wording import Passage
 
 _WIDEST_SKIP = 4
 
+Grams = Callable[[Passage], Collection[Hashable]]
+
 
 class GramMatcher:
-    def __init__(self, references: Sequence[Tokens], keys: Callable[[Tokens], Ints]) -> None:
-        self._keys = keys
-        self.references = [np.unique(keys(each), return_counts=True) for each in references]
-        """For each, its grams' keys in order, and their counts."""
-        self._totals = [int(counts.sum()) for _, counts in self.references]
+    def __init__(self, grams: Grams, reference: Passage) -> None:
+        theirs = grams(reference)
+        self._grams, self._counts, self.units = grams, Counter(theirs), len(theirs)
 
-    def overlaps(self, summary: Tokens) -> list[Overlap]:
-        keys = np.sort(self._keys(summary))
-        overlaps = []
-        for (wanted, allowed), total in zip(self.references, self._totals, strict=True):
-            held = keys.searchsorted(wanted, "right") - keys.searchsorted(wanted, "left")
-            overlaps.append(Overlap(int(np.minimum(held, allowed).sum()), total, len(keys)))
-        return overlaps
+    def overlap(self, summary: Passage) -> Overlap:
+        ours, unspent, hits = self._grams(summary), dict(self._counts), 0
+        for gram in filter(unspent.get, ours):
+            unspent[gram] -= 1
+            hits += 1
+        return Overlap(hits, self.units, len(ours))
 
 
-def ngram_matcher(
-    order: int, references: Sequence[Tokens], vocabulary: Vocabulary, scoring: Scoring
-) -> GramMatcher:
-    def keys(tokens: Tokens) -> Ints:
-        found, _ = vocabulary.ngram_keys(tokens, order, cross_sentences=scoring.seams)
-        return np.unique(found) if scoring.ngrams == "distinct" else found
-
-    return GramMatcher(references, keys)
+def ngrams(order: int, mode: str, passage: Passage) -> Collection[Hashable]:
+    if mode == "text":
+        return _in_a_row(order, passage.terms)
+    grams = chain.from_iterable(_in_a_row(order, terms) for terms in passage.sentences())
+    return set(grams) if mode == "distinct" else list(grams)
 
 
-def skip_bigram_keys(tokens: Tokens) -> Ints:
+def _in_a_row(order: int, terms: list[bytes]) -> Collection[Hashable]:
+    if order <= 2:
+        return terms if order == 1 else list(pairwise(terms))
+    return list(zip(*(terms[offset:] for offset in range(order)), strict=False))
+
+
+def skip_bigrams(passage: Passage) -> Collection[Hashable]:
     """Pairs with up to four tokens between and, as in ROUGE-1.5.5, all unigrams but the last."""
-    numbers = tokens.numbers
-    pairs = [numbers[:-step] * BASE + numbers[step:] for step in range(1, _WIDEST_SKIP + 2)]
-    return np.concatenate([-1 - numbers[:-1], *pairs])
+    terms = passage.terms
+    pairs = (zip(terms, terms[step:], strict=False) for step in range(1, _WIDEST_SKIP + 2))
+    return [*terms[:-1], *chain.from_iterable(pairs)]

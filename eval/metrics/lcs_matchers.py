@@ -1,69 +1,60 @@
 """ROUGE-L and ROUGE-Lsum: hits are tokens in a longest common subsequence."""
 
-import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from rapidfuzz.distance import LCSseq
 
 from packsum.eval.metrics.overlap import Overlap
-from packsum.text.ngrams import Tokens
+from packsum.eval.wording import Passage
 
 
 class WholeTextMatcher:
     """rouge-score's `rougeL`."""
 
-    def __init__(self, references: Sequence[Tokens]) -> None:
-        self._references = [each.numbers.tolist() for each in references]
+    def __init__(self, reference: Passage) -> None:
+        self._terms, self.units = reference.terms, len(reference.terms)
 
-    def overlaps(self, summary: Tokens) -> list[Overlap]:
-        ours = summary.numbers.tolist()
-        return [
-            Overlap(LCSseq.similarity(ours, theirs), len(theirs), len(ours))
-            for theirs in self._references
-        ]
+    def overlap(self, summary: Passage) -> Overlap:
+        hits = LCSseq.similarity(summary.terms, self._terms)
+        return Overlap(hits, self.units, len(summary.terms))
 
 
 class SentenceMatcher:
     """ROUGE-1.5.5's ROUGE-L. A reference token hits if it is in the LCS of its own sentence with
     some sentence of the summary, while the summary still has that token to spend."""
 
-    def __init__(self, references: Sequence[Tokens]) -> None:
-        self._references = [each.numbers.tolist() for each in references]
-        self._sentences = [
-            [
-                _Sentence(each.sentence(i).tolist(), at)
-                for i, at in enumerate(each.start[:-1].tolist())
-            ]
-            for each in references
-        ]
-        # A search scores the same sentences in many extracts.
-        self._places = functools.cache(self._places_hit)
+    def __init__(self, reference: Passage) -> None:
+        self._terms, self.units = reference.terms, len(reference.terms)
+        sentences = reference.sentences()
+        self._sentences = list(
+            map(_Sentence, sentences, accumulate(map(len, sentences), initial=0))
+        )
+        self._places: dict[bytes, list[int]] = {}  # A search meets a sentence in many extracts.
 
-    def overlaps(self, summary: Tokens) -> list[Overlap]:
-        available = Counter(summary.numbers.tolist())
-        sentences = [tuple(summary.sentence(i).tolist()) for i in range(len(summary.start) - 1)]
-        overlaps = []
-        for number, reference in enumerate(self._references):
-            places = set[int]().union(*(self._places(each, number) for each in sentences))
-            hits = (Counter(reference[place] for place in places) & available).total()
-            overlaps.append(Overlap(hits, len(reference), len(summary.numbers)))
-        return overlaps
+    def overlap(self, summary: Passage) -> Overlap:
+        places = set[int]().union(*map(self._places_hit, summary.spelled.split(b"\n")))
+        hit = Counter(self._terms[place] for place in places) & Counter(summary.terms)
+        return Overlap(hit.total(), self.units, len(summary.terms))
 
-    def _places_hit(self, sentence: tuple[int, ...], reference: int) -> list[int]:
-        return [place for each in self._sentences[reference] for place in each.common(sentence)]
+    def _places_hit(self, line: bytes) -> list[int]:
+        if line not in self._places:
+            terms = line.split()
+            self._places[line] = [place for each in self._sentences for place in each.common(terms)]
+        return self._places[line]
 
 
 class _Sentence:
     """A sentence of a reference, with a bit for each of its tokens."""
 
-    def __init__(self, tokens: list[int], offset: int) -> None:
+    def __init__(self, tokens: list[bytes], offset: int) -> None:
         self._tokens, self._offset = tokens, offset
-        self._bits: defaultdict[int, int] = defaultdict(int)
+        self._bits: defaultdict[bytes, int] = defaultdict(int)
         for place, token in enumerate(tokens):
             self._bits[token] |= 1 << place
 
-    def common(self, other: Sequence[int]) -> Iterator[int]:
+    def common(self, other: Sequence[bytes]) -> Iterator[int]:
         """The places of one LCS: the one that both ROUGE tools pick, since the choice matters.
 
         Each row of the usual table is one integer. Bit i of `rows[j]` is set if token i of this

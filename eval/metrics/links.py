@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from packsum.budget import Fill
 from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.eval.scoring import Scoring
+from packsum.eval.wording import Wording
 from packsum.oracle.composites import Scaled
 
 _MOST_LINKS = 10**4
@@ -31,6 +30,8 @@ class _Judge:
         raise InputError("links cannot score text that is not an extract")
 
     def objective(self) -> Scaled:
+        import numpy as np
+
         from packsum.oracle.coverage import Coverage  # These load numba.
         from packsum.oracle.ratio import Ratio
 
@@ -65,17 +66,16 @@ class Weighted:
     def signature(self, document: Document) -> str:
         return self.name
 
-    def check(self, document: Document) -> None:
+    def judge(self, wording: Wording) -> _Judge:
+        document = wording.document
         for index, utterance in enumerate(document.utterances):
-            links = utterance.links or 0
-            if not 0 <= links <= _MOST_LINKS or links != int(links):
+            count = utterance.links or 0
+            if not 0 <= count <= _MOST_LINKS or count != int(count):
                 raise document.error(
-                    f"utterance {index} has {links:g} links; "
+                    f"utterance {index} has {count:g} links; "
                     f"it must be a whole number from 0 to {_MOST_LINKS:,}"
                 )
         if not any(utterance.links for utterance in document.utterances):
             raise document.error(f'it has no links, and {self.heading.lower()} needs "links"')
-
-    def judge(self, document: Document) -> _Judge:
         links = [int(utterance.links or 0) for utterance in document.utterances]
         return _Judge(links, document.annotators or 1, self.is_recall)

@@ -7,6 +7,7 @@ from typing import Protocol
 from packsum.budget import Fill
 from packsum.document import Document, Selection
 from packsum.eval.scoring import Scoring
+from packsum.eval.wording import Wording
 from packsum.oracle.composites import Scaled
 
 
@@ -46,7 +47,5 @@ class Metric(Protocol):
 
     def signature(self, document: Document) -> str: ...
 
-    def check(self, document: Document) -> None:
-        """Raise `InputError` if it cannot score this document."""
-
-    def judge(self, document: Document) -> Judge: ...
+    def judge(self, wording: Wording) -> Judge:
+        """Raises `InputError` if it cannot score this document."""

@@ -1,10 +1,11 @@
 """What a summary shares with a reference."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple, Protocol
 
-from packsum.text.ngrams import Tokens
+from packsum.eval.wording import Passage
+
+Quotient = tuple[int, int]
 
 
 class Overlap(NamedTuple):
@@ -18,21 +19,16 @@ class Overlap(NamedTuple):
     def pooled(cls, overlaps: Sequence["Overlap"]) -> "Overlap":
         return cls(*map(sum, zip(*overlaps, strict=True)))
 
-    @property
-    def recall(self) -> Fraction:
-        return Fraction(self.hits, self.in_references or 1)
-
-    @property
-    def precision(self) -> Fraction:
-        return Fraction(self.hits, self.in_summary or 1)
-
-    @property
-    def f(self) -> Fraction:
-        return Fraction(2 * self.hits, self.in_references + self.in_summary or 1)
+    def measures(self) -> tuple[Quotient, Quotient, Quotient]:
+        """Recall, precision and F, to be divided exactly or in floating point."""
+        hits, theirs, ours = self
+        return (hits, theirs or 1), (hits, ours or 1), (2 * hits, theirs + ours or 1)
 
 
 class Matcher(Protocol):
-    """One kind of ROUGE, set up for some references."""
+    """One kind of ROUGE, set up for one reference."""
 
-    def overlaps(self, summary: Tokens) -> list[Overlap]:
-        """One for each reference."""
+    units: int
+    """How many it has that could be hit."""
+
+    def overlap(self, summary: Passage) -> Overlap: ...

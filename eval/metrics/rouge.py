@@ -1,13 +1,23 @@
 """ROUGE as a metric for the oracle and the harness."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
 
 from packsum.budget import Fill
 from packsum.document import Document, Selection
-from packsum.eval.metrics.rouge_scorer import RougeKind, RougeScorer
+from packsum.errors import InputError
+from packsum.eval.metrics.overlap import Matcher
+from packsum.eval.metrics.rouge_scorer import RougeKind
+from packsum.eval.wording import Passage, Wording
+from packsum.lazy import OnFirstUse
 from packsum.oracle.composites import Maximum, Scaled
+
+if TYPE_CHECKING:
+    from packsum.eval.metrics import rouge_objectives
+    from packsum.ngrams.numbering import Numbered
+else:  # It loads numba, which scoring alone does not need.
+    rouge_objectives = OnFirstUse("packsum.eval.metrics.rouge_objectives")
 
 
 class Rouge(RougeKind):
@@ -36,35 +46,43 @@ class Rouge(RougeKind):
             f"|refs:{document.reference_kind}|multi-ref:{self.scoring.multi_ref}"
         )
 
-    def check(self, document: Document) -> None:
-        if not document.references:
-            raise document.error('it has no reference (the field "references")')
-        for number, reference in enumerate(document.references, 1):
-            if not any(map(self.scoring.terms, reference)):
+    def judge(self, wording: Wording) -> "_Judge":
+        return _Judge(self, wording, self.matchers(wording.references, wording.document.error))
+
+    def matchers(
+        self, references: Sequence[Passage], error: Callable[[str], InputError]
+    ) -> list[Matcher]:
+        if not references:
+            raise error('it has no reference (the field "references")')
+        for number, reference in enumerate(references, 1):
+            if not reference.terms:
                 blind = self.scoring.tokenizer == "ascii"
-                raise document.error(f"reference {number} has no words" + " in ASCII" * blind)
-
-    def judge(self, document: Document) -> "_Judge":
-        return _Judge(document, RougeScorer(self, document.references))
+                raise error(f"reference {number} has no words" + " in ASCII" * blind)
+        return list(map(self.matcher, references))
 
 
-@dataclass(frozen=True)
-class _Judge:
-    document: Document
-    scorer: RougeScorer
+class _Judge(NamedTuple):
+    rouge: Rouge
+    wording: Wording
+    matchers: list[Matcher]
 
     def score(self, selection: Selection) -> Fraction:
-        return self.score_text(self.document.sentences(selection))
+        return self._score(self.wording.extract(selection))
 
     def score_text(self, sentences: Sequence[str]) -> Fraction:
-        return self.scorer.rouge.measure(self.scorer.overlap(sentences))
+        return self._score(Passage(self.rouge.scoring.spell(sentences)))
+
+    def _score(self, summary: Passage) -> Fraction:
+        return self.rouge.measure(self.rouge.overlap(self.matchers, summary))
 
     def objective(self) -> Scaled:
-        # It loads numba, which scoring alone does not need.
-        from packsum.eval.metrics.rouge_objectives import pooled_objective
+        if self.rouge.scoring.multi_ref == "pooled" or len(self.matchers) == 1:
+            return self._pooled(self.wording.numbered()[0])
+        parts = [
+            self._replace(matchers=[matcher])._pooled(self.wording.numbered_for([reference])[0])
+            for matcher, reference in zip(self.matchers, self.wording.references, strict=True)
+        ]
+        return Scaled(Maximum(parts), 1)
 
-        rouge, texts, references = self.scorer.rouge, self.document.texts, self.document.references
-        if rouge.scoring.multi_ref == "pooled" or len(references) == 1:
-            return pooled_objective(self.scorer, texts)
-        parts = [pooled_objective(RougeScorer(rouge, [each]), texts) for each in references]
-        return Scaled(Maximum(parts), Fraction(1))
+    def _pooled(self, text: "Numbered") -> Scaled:
+        return rouge_objectives.pooled_objective(self.rouge, text, self.matchers, self.score)

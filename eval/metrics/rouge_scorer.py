@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, partial
 
 from packsum.errors import InputError
-from packsum.eval.metrics.gram_matchers import GramMatcher, ngram_matcher, skip_bigram_keys
+from packsum.eval.metrics.gram_matchers import GramMatcher, ngrams, skip_bigrams
 from packsum.eval.metrics.lcs_matchers import SentenceMatcher, WholeTextMatcher
 from packsum.eval.metrics.overlap import Matcher, Overlap
 from packsum.eval.scoring import Scoring
-from packsum.text.ngrams import Tokens, Vocabulary
+from packsum.eval.wording import Passage
 
-_OTHER_MATCHERS: dict[str, Callable[[Sequence[Tokens]], Matcher]] = {
-    "SU4": lambda references: GramMatcher(references, skip_bigram_keys),
+_OTHER_MATCHERS: dict[str, Callable[[Passage], Matcher]] = {
+    "SU4": partial(GramMatcher, skip_bigrams),
     "L": WholeTextMatcher,
     "Lsum": SentenceMatcher,
 }
@@ -33,34 +34,26 @@ class RougeKind:
         if not self.is_recall and self.scoring.ngrams == "distinct":
             raise InputError("distinct n-grams are for recall only; use text or utterance with F")
 
-    @property
+    @cached_property
     def order(self) -> int | None:
         """The N of ROUGE-N."""
         return int(self.kind) if self.kind.isdigit() else None
 
-    def measure(self, overlap: Overlap) -> Fraction:
-        return overlap.recall if self.is_recall else overlap.f
+    @cached_property
+    def matcher(self) -> Callable[[Passage], Matcher]:
+        """Sets it up for a reference."""
+        if self.order:
+            return partial(GramMatcher, partial(ngrams, self.order, self.scoring.ngrams))
+        return _OTHER_MATCHERS[self.kind]
 
-
-class RougeScorer:
-    """Scores any text against fixed references."""
-
-    def __init__(self, rouge: RougeKind, references: Sequence[Sequence[str]]) -> None:
-        self.rouge, self.vocabulary = rouge, Vocabulary(rouge.scoring.terms)
-        self.references = [self.vocabulary.encode(reference) for reference in references]
-        self.matcher: Matcher
-        if rouge.order:
-            self.matcher = ngram_matcher(
-                rouge.order, self.references, self.vocabulary, rouge.scoring
-            )
-        else:
-            self.matcher = _OTHER_MATCHERS[rouge.kind](self.references)
-
-    def overlap(self, sentences: Sequence[str]) -> Overlap:
-        return self.overlap_of(self.vocabulary.encode(sentences))
-
-    def overlap_of(self, summary: Tokens) -> Overlap:
-        overlaps = self.matcher.overlaps(summary)
-        if self.rouge.scoring.multi_ref == "pooled":
+    def overlap(self, matchers: Sequence[Matcher], summary: Passage) -> Overlap:
+        if len(matchers) == 1:
+            return matchers[0].overlap(summary)
+        overlaps = [each.overlap(summary) for each in matchers]
+        if self.scoring.multi_ref == "pooled":
             return Overlap.pooled(overlaps)
-        return max(overlaps, key=self.rouge.measure)
+        return max(overlaps, key=self.measure)
+
+    def measure(self, overlap: Overlap) -> Fraction:
+        recall, _, f = overlap.measures()
+        return Fraction(*(recall if self.is_recall else f))

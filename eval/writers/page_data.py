@@ -8,6 +8,7 @@ from typing import Any
 from packsum.document import Document, Utterance
 from packsum.eval.metrics.metric import Metric
 from packsum.eval.metrics.rouge import Rouge
+from packsum.eval.metrics.sums import Summed
 from packsum.eval.report import Report, Row
 from packsum.eval.scoring import Scoring
 from packsum.eval.writers.reach import Reach, grams_of, marks_of
@@ -30,7 +31,7 @@ def page_data(report: Report, table: Table) -> Json:
         marker = _Marker(utterances)
         for block_number, document_number in places:
             condition = table.blocks[block_number].condition
-            document, metric = condition.documents[document_number], condition.goal.metric
+            document, metric = condition.documents[document_number], _shown(condition.goal.metric)
             own_rows = rows[condition.name, document.id]
             shown = document.references if isinstance(metric, Rouge) else ()
             conditions[block_number]["documents"][document_number] = {
@@ -94,6 +95,12 @@ class _Marker:
             yield [marks_of(each, held, reach, distinct=distinct) for each in references]
 
 
+def _shown(metric: Metric) -> Metric:
+    """A sum is shown by its first ROUGE."""
+    parts = metric.parts if isinstance(metric, Summed) else [metric]
+    return next((part for part in parts if isinstance(part, Rouge)), metric)
+
+
 def _order(metric: Rouge) -> int:
     """What is not ROUGE-N is shown by its unigrams."""
     return metric.order or 1
@@ -101,11 +108,12 @@ def _order(metric: Rouge) -> int:
 
 def _condition(block: Block) -> Json:
     goal = block.condition.goal
+    shown = _shown(goal.metric)
     return {
         "heading": block.heading,
         "unit": unit_in_words(goal.budget),
-        "order": _order(goal.metric) if isinstance(goal.metric, Rouge) else None,
-        "remark": _remark(goal.metric),
+        "order": _order(shown) if isinstance(shown, Rouge) else None,
+        "remark": _remark(shown),
         "systems": [line.name for line in block.lines],
         "documents": [None] * len(block.condition.documents),
     }

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from itertools import permutations
 from pathlib import Path
 
@@ -18,7 +19,9 @@ from packsum.experiments.machine import machine, save_machine
 from packsum.files import require_writable, staged
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
-_PARTS = [*PARTS, "scaling"]
+_TABLES = ["labelling", "scaling"]
+"""Modules with `COLUMNS`, of which `LABELS` are text, and `rows`."""
+_PARTS = [*PARTS, *_TABLES]
 
 
 @click.command()
@@ -37,14 +40,9 @@ def bench(corpus: str | None, parts: Sequence[str], out: Path) -> None:
                     rows = [row for race in races for row in _rows(race)]
                 title, header, labels = PARTS[part].__doc__, _COLUMNS, 3
             else:
-                from packsum.experiments.bench import scaling
-
-                title, header, labels, rows = (
-                    scaling.__doc__,
-                    scaling.COLUMNS,
-                    1,
-                    list(scaling.rows()),
-                )
+                table = import_module(f"packsum.experiments.bench.{part}")
+                title, header, labels = table.__doc__, table.COLUMNS, table.LABELS
+                rows = list(table.rows(corpus))
             click.echo(f"\n{title}\n{text_table(header, rows, labels)}")
             with (scratch / f"{part}.csv").open("w", newline="") as file:
                 csv.writer(file).writerows([header, *rows])

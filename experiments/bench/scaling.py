@@ -15,13 +15,14 @@ from packsum.experiments.bench.reading import reader_jobs
 from packsum.inputs import load
 
 COLUMNS = ["part", "small s", "large s", "time ratio", "large MB", "memory ratio"]
+LABELS = 1
 
 _SMALL, _LARGE = 30, 300
 
 Jobs = dict[str, Callable[[], object]]
 
 
-def rows() -> Iterator[list[str]]:
+def rows(corpus: str | None) -> Iterator[list[str]]:
     """Memory is the peak of Python's and numpy's allocations, from a second run."""
     with tempfile.TemporaryDirectory(prefix="packsum-") as name:
         small, large = (_jobs(Path(name) / str(size), size) for size in (_SMALL, _LARGE))

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from packsum.errors import SolverError
+from packsum.experiments.bench.commands import megabytes
 from packsum.experiments.bench.contenders import Contender, Result
 from packsum.experiments.bench.workloads import Problems
 
@@ -47,8 +48,7 @@ def _work() -> None:
     start = time.perf_counter()
     results = [contender.solve(document, budget) for document, budget in problems]
     seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak_mb = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    peak_mb = megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
     Path("timing").write_bytes(pickle.dumps((seconds, peak_mb, results)))
 
 

@@ -16,7 +16,7 @@ from packsum.errors import InputError
 from packsum.mmr.bags import encode, share, weighted_bags
 from packsum.mmr.statistics import Floats, Statistics
 from packsum.mmr.variant import Variant
-from packsum.text.ngrams import Ints, Tokens
+from packsum.mmr.vocabulary import Ints, Tokens
 
 _MOST_CELLS = 15 * 10**7  # Four bytes each.
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from packsum.mmr.bags import encode, share, weighted_bags
 from packsum.mmr.statistics import Floats, Statistics
 from packsum.mmr.variant import Variant
-from packsum.text.ngrams import Ints
+from packsum.mmr.vocabulary import Ints
 
 
 def compare(texts: Sequence[str], statistics: Statistics, variant: Variant) -> "VectorSpace":

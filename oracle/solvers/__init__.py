@@ -1,10 +1,11 @@
 """The solvers, a module each. A module is imported when it is first asked for."""
 
+import functools
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
-from packsum.problem import Answer, Problem
+from packsum.problem import Answer, Problem, Top
 from packsum.registry import look_up
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 
 RATIO_METHODS = DINKELBACH, CHARNES_COOPER = "dinkelbach", "charnes-cooper"
+BEST = Top()
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Settings:
     seed: int = 0
     search_only: bool = False
     """For `auto` with no fill rule: a fixed amount of search, and no library, proven or not."""
+    top: Top = BEST
+    """For `auto` and `subsets`."""
 
 
 class Solver(Protocol):
@@ -29,13 +33,16 @@ class Solver(Protocol):
     METHODS: tuple[str, ...]
 
     def solve(self, problem: Problem, deadline: "Deadline", settings: Settings) -> Answer:
-        """The best extract found by the deadline. Some utterance fits, and some extract fills."""
+        """The best extract found by the deadline. Some extract fills, and it is not trivial."""
 
 
-EXACT_SOLVERS = ("auto", "cbc", "cpsat", "exhaustive")
+EXACT_SOLVERS = ("auto", "cbc", "cpsat", "subsets", "exhaustive")
+RANKERS = ("auto", "subsets")
+"""They list as many extracts as `Settings.top` asks for, and take trivial problems too."""
 HEURISTICS = ("genetic", "greedy")
 SOLVERS = {name: f"{__name__}.{name}" for name in EXACT_SOLVERS + HEURISTICS}
 
 
+@functools.cache
 def load_solver(name: str) -> Solver:
     return cast(Solver, import_module(look_up(SOLVERS, name, "solver")))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from packsum.document import Selection
-from packsum.oracle.composites import Bounded
+from packsum.oracle.composites import Bounded, Sum
 from packsum.oracle.coverage import Coverage, flip, selection_of, tally
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.kernel import Flags, Floats, Ints, kernel
@@ -11,7 +11,7 @@ from packsum.oracle.ratio import Ratio, as_ratio, quotient
 from packsum.oracle.solvers import Settings
 from packsum.problem import Answer, Objective, Problem
 
-ACCEPTS = (Coverage, Ratio, Bounded)
+ACCEPTS = (Coverage, Ratio, Bounded, Sum)
 METHODS = ()
 
 
@@ -48,7 +48,10 @@ def extend(
 def _gains(objective: Objective, chosen: Flags, fitting: Ints) -> Floats:
     """What adding each of these utterances would gain."""
     selection = selection_of(chosen)
-    if isinstance(objective, Bounded):
+    if isinstance(objective, Sum):
+        parts = (float(factor) * _gains(part, chosen, fitting) for part, factor in objective.parts)
+        return sum(parts, np.zeros(len(fitting)))
+    if not isinstance(objective, Coverage | Ratio):
         now, grown = objective.value(selection), (tuple(sorted((*selection, j))) for j in fitting)
         return np.array([objective.value(each) - now for each in grown], float)
     ratio = as_ratio(objective)

@@ -6,7 +6,7 @@ from pathlib import Path as _Path
 if _Path(__file__).with_name("oracle").is_file():
     __path__.append(str(_Path(__file__).parents[2]))
 
-from packsum.api import evaluate, score, solve, summarize
+from packsum.api import evaluate, label, score, solve, summarize
 from packsum.budget import Budget
 from packsum.document import Document, Utterance
 from packsum.errors import DownloadError, InputError, PacksumError, SolverError
@@ -31,6 +31,7 @@ __all__ = [
     "Utterance",
     "__version__",
     "evaluate",
+    "label",
     "load",
     "score",
     "solve",

@@ -1,6 +1,8 @@
 """The public functions. They import the heavy parts when first called."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from packsum import defaults
@@ -8,11 +10,14 @@ from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
+from packsum.inputs import LoadingOptions, PathName, refuse_repeated_ids, stream
 from packsum.mmr.system import MMR
+from packsum.problem import Top
 from packsum.text.sentences import unmarked
 
 if TYPE_CHECKING:
     from packsum.eval.evaluation import Given
+    from packsum.eval.labels.labelling import Labels
     from packsum.eval.report import Report
 
 
@@ -24,6 +29,10 @@ class ScoringOptions(TypedDict, total=False):
     tokenizer: str | None
     multi_ref: str | None
     preset: str | None
+
+
+class LabelOptions(ScoringOptions, LoadingOptions, total=False):
+    """Those of `load`, and those of ROUGE."""
 
 
 def solve(
@@ -79,6 +88,7 @@ def evaluate(
     time_limit: float = defaults.TIME_LIMIT,
     seed: int = defaults.SEED,
     jobs: int | None = None,
+    scheduler: str | None = None,
     cache: bool = True,
     progress: bool | None = None,
     **scoring: Unpack[ScoringOptions],
@@ -91,7 +101,7 @@ def evaluate(
     from packsum.eval import evaluation
     from packsum.eval.best import Oracle
     from packsum.eval.goal import Goal
-    from packsum.inputs import refuse_repeated_ids
+    from packsum.eval.workers import Workers
 
     listed = list(map(_one, _several(documents)))
     pairs = [(m, b) for m in _several(metric) for b in _several(budget)]
@@ -102,7 +112,60 @@ def evaluate(
     given = systems if isinstance(systems, Mapping) else _several(systems or ())
     oracle = Oracle(solver, time_limit, seed=seed)
     return evaluation.evaluate(
-        listed, goals, given, oracle, jobs=jobs, cache=cache, progress=progress
+        listed,
+        goals,
+        given,
+        oracle,
+        workers=Workers(jobs, scheduler),
+        cache=cache,
+        progress=progress,
+    )
+
+
+def label(
+    source: PathName | Document | Iterable[Any],
+    metric: str = defaults.LABEL_METRIC,
+    *,
+    budget: str | Budget,
+    out: PathName | None = None,
+    top: int | str | None = None,
+    keep_fields: bool = False,
+    skip_bad: bool = False,
+    fill: str | None = None,
+    solver: str = defaults.SOLVER,
+    time_limit: float = defaults.TIME_LIMIT,
+    seed: int = defaults.SEED,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+    **options: Unpack[LabelOptions],
+) -> "Labels":
+    """Each document's best extract, as a line of JSON in `out`, or else in a temporary file.
+
+    `source` is documents, or whatever `load` takes, and is read as a stream. If `out` holds the
+    start of this very job, the run goes on from there. The result prints as a summary, and
+    iterates over the lines.
+    """
+    from packsum.eval.best import Oracle
+    from packsum.eval.goal import Goal
+    from packsum.eval.labels.labelling import label_all, parse_top
+    from packsum.eval.labels.lines import Labeller
+    from packsum.eval.workers import Workers
+
+    rest: dict[str, Any] = dict(options)
+    scoring = {name: rest.pop(name, None) for name in ScoringOptions.__annotations__}
+    goal = Goal.parse(metric, budget, fill=fill, **scoring)
+    oracle = Oracle(solver, time_limit, seed=seed, top=Top() if top is None else parse_top(top))
+    oracle.check(goal)
+    workers = Workers(jobs, scheduler)
+    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113
+    return label_all(
+        stream([source] if isinstance(source, Document) else source, **rest),
+        Labeller(goal, oracle, top is not None, keep_fields, skip_bad),
+        None if out is None else Path(out).expanduser(),
+        workers,
+        input_bytes=Path(str(source)).stat().st_size if is_file else 0,
+        progress=progress,
     )
 
 
@@ -113,20 +176,19 @@ def score(
     **scoring: Unpack[ScoringOptions],
 ) -> dict[str, dict[str, float]]:
     """ROUGE's `r`, `p` and `f` for each metric. A text is a list of sentences, or one a line."""
-    from packsum.eval.scoring import Scoring
-    from packsum.eval.text_scores import rouge_metrics, score_one
+    from packsum.eval import text_scores
 
-    def sentences(text: str | Sequence[str]) -> tuple[str, ...]:
-        return tuple(unmarked(text.split("\n") if isinstance(text, str) else text))
+    metrics = text_scores.rouge_metrics(*_several(metric), **scoring)
+    return text_scores.score_one(_lines(summary), map(_lines, _several(references)), metrics)
 
-    metrics = rouge_metrics(_several(metric), Scoring.parse(**scoring), scoring.get("preset"))
-    target = Document("text", (), tuple(map(sentences, _several(references))))
-    return score_one(sentences(summary), target, metrics)
+
+def _lines(text: str | Sequence[str]) -> list[str]:
+    return unmarked(text.split("\n") if isinstance(text, str) else text)
 
 
 def _several(given: Any) -> list[Any]:
     """One thing, or several."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [given] if isinstance(given, str) or not hasattr(given, "__iter__") else list(given)
 
 
 def _one(document: Document) -> Document:

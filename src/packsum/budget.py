@@ -87,7 +87,7 @@ class Budget:
 
     def knapsack(self, words: Sequence[int]) -> Knapsack:
         """This budget on a document whose utterances have so many words each."""
-        lengths = tuple(words) if self.unit == "w" else tuple(min(count, 1) for count in words)
+        lengths = tuple(words) if self.unit == "w" else tuple([1 if n else 0 for n in words])
         whole = sum(words) if self.unit == "w" else len(words)
         if self.amount is None:
             capacity = whole
@@ -95,5 +95,7 @@ class Budget:
             capacity = math.floor(Fraction(self.amount) * whole / 100)
         else:
             capacity = int(self.amount)
-        least = math.ceil(Fraction(self.fill.percent) * capacity / 100)
-        return Knapsack(lengths, capacity, max(least, self.fill.least), self.fill.full)
+        share, least = self.fill.percent, self.fill.least
+        if share:
+            least = max(least, math.ceil(Fraction(share) * capacity / 100))
+        return Knapsack(lengths, capacity, least, self.fill.full, tuple(words))

@@ -1,5 +1,6 @@
 """The defaults that the command and the API share."""
 
+LABEL_METRIC = "rouge-1:f+rouge-2:f"
 METRIC = "rouge-2"
 NGRAMS = "text"
 REFS = "abstract"

@@ -1,7 +1,9 @@
 """A budget and its fill rule on one document, in integers."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from packsum.document import Selection
 
@@ -16,16 +18,25 @@ class Knapsack:
     """An extract must be at least this long."""
     full: bool = False
     """No other utterance may fit in the room that an extract leaves."""
+    words: tuple[int, ...] = ()
+    """For breaking ties. They are the lengths, unless they are given."""
 
     def length(self, selection: Sequence[int]) -> int:
-        return sum(self.lengths[index] for index in selection)
+        return sum(map(self.lengths.__getitem__, selection))
+
+    def words_in(self, selection: Sequence[int]) -> int:
+        return sum(map((self.words or self.lengths).__getitem__, selection))
+
+    def most_utterances(self) -> int:
+        """How many an extract can hold."""
+        return bisect_right(list(accumulate(sorted(filter(None, self.lengths)))), self.capacity)
 
     def candidates(self) -> list[int]:
         """The utterances that some extract can hold."""
         return [index for index, size in enumerate(self.lengths) if 0 < size <= self.capacity]
 
     def allows(self, selection: Sequence[int]) -> bool:
-        has_words = all(self.lengths[index] for index in selection)
+        has_words = all(map(self.lengths.__getitem__, selection))
         return has_words and self.length(selection) <= self.capacity and self.is_filled(selection)
 
     def is_filled(self, selection: Sequence[int]) -> bool:

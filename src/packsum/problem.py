@@ -1,6 +1,6 @@
 """What a solver is asked and what it answers, in exact numbers and with no text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, Protocol
@@ -21,8 +21,7 @@ class Objective(Protocol):
         """A value that no extract passes, found without search."""
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """Maximize `objective` over the extracts that `knapsack` allows."""
 
     knapsack: Knapsack
@@ -33,7 +32,15 @@ class Problem:
         knapsack = self.knapsack
         capacity = min(knapsack.capacity, sum(knapsack.lengths))
         least = min(knapsack.least, capacity + 1)
+        if (capacity, least) == (knapsack.capacity, knapsack.least):
+            return self
         return Problem(replace(knapsack, capacity=capacity, least=least), self.objective)
+
+    def trivial_answer(self) -> "Answer | None":
+        """If nothing fits, or nothing can score."""
+        if self.knapsack.candidates() and self.objective.ceiling() > 0:
+            return None
+        return Answer(self.start(), self.objective.value(self.start()))
 
     def start(self) -> Selection:
         """Some extract, of a problem that is known to have one."""
@@ -47,8 +54,31 @@ class ModelSize(NamedTuple):
     constraints: int
 
 
-@dataclass(frozen=True)
-class Answer:
+class Top(NamedTuple):
+    """Which extracts to list: the best, or only those that tie for the optimum."""
+
+    most: int = 1
+    ties: bool = False
+
+
+class Ranking(NamedTuple):
+    """Extracts with their values: by value, then by fewest words, then by lowest indices.
+
+    None is padded: each loses value, or breaks the fill rule, without any one of its utterances.
+    """
+
+    extracts: list[tuple[Selection, Value]]
+    proven: bool
+    """No other extract belongs among them."""
+    capped: bool = False
+    """More extracts tie than were to be listed."""
+
+    def answer(self) -> "Answer":
+        selection, value = self.extracts[0] if self.extracts else (None, None)
+        return Answer(selection, value if self.proven else None, None, (), self)
+
+
+class Answer(NamedTuple):
     """What a solver says, before it is checked. None stands for nothing found, or proven."""
 
     selection: Selection | None
@@ -57,6 +87,8 @@ class Answer:
     """Of the last integer program that it ran."""
     trace: tuple[tuple[int, Value], ...] = ()
     """The best value after so many iterations."""
+    ranking: Ranking | None = None
+    """It starts with the selection."""
 
 
 class Status(StrEnum):
@@ -69,8 +101,7 @@ class Status(StrEnum):
     ABSTRACTIVE = "abstractive"
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """A checked answer. It has no `value` if no extract meets the fill rule."""
 
     selection: Selection
@@ -78,10 +109,21 @@ class Solution:
     bound: Value | None
     model: ModelSize | None = None
     trace: tuple[tuple[int, Value], ...] = ()
+    ranking: Ranking | None = None
+
+    def extracts(self) -> list[tuple[Selection, Value]]:
+        """The ranking, or else the one extract, with values."""
+        if self.ranking and self.ranking.extracts:
+            return self.ranking.extracts
+        return [] if self.value is None else [(self.selection, self.value)]
 
     @property
     def status(self) -> Status:
         """Derived, so that no solver can claim an optimum that its bound does not prove."""
         if self.value is None:
             return Status.INFEASIBLE
-        return Status.OPTIMAL if self.value == self.bound else Status.FEASIBLE
+        return (
+            Status.OPTIMAL
+            if self.value is self.bound or self.value == self.bound
+            else Status.FEASIBLE
+        )

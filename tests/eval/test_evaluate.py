@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import packsum
-from packsum.eval import parallel
+from packsum.eval import workers
 from packsum.eval.best import Oracle
 from packsum.eval.provenance import find_selection
 from packsum.eval.statistics import holm, paired_p_value
@@ -190,7 +190,7 @@ class TestCache:
 
 
 def test_workers_give_the_same_rows(monkeypatch):
-    monkeypatch.setattr(parallel, "_ALONE_SECONDS", -1)
+    monkeypatch.setattr(workers, "_ALONE_SECONDS", -1)
     settings = {"budget": ["50w", "3u"], "systems": {"mine": lambda _: [5]}, "cache": False}
     one, two = (packsum.evaluate(packsum.load("sample"), jobs=n, **settings).gaps for n in (1, 2))
     assert one.drop(columns="seconds").equals(two.drop(columns="seconds"))

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import packsum
+from packsum.eval.scoring import Scoring
 from packsum.text.sentences import split_sentences
-from packsum.text.stems import STEMMERS
 from tests import brute_force
 from tests.cases import MODES, random_case
 
@@ -31,7 +31,7 @@ def test_matches_the_perl_script(real_data, stemmer, preset):
 def test_stems_match_the_perl_script(real_data):
     pairs = [line.split("\t") for line in real_data("porter-stems.tsv").read_text().splitlines()]
     assert len(pairs) > 18000
-    assert [word for word, stem in pairs if STEMMERS["porter"](word) != stem] == []
+    assert [word for word, stem in pairs if Scoring(stemmer="porter").terms(word) != [stem]] == []
 
 
 def assert_matches_rouge_score(pairs, stemmer):

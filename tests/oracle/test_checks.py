@@ -34,7 +34,9 @@ def test_the_status_follows_from_the_value_and_the_bound(answering):
 
 def test_a_model_that_disagrees_with_the_text_is_caught(monkeypatch):
     build = rouge_objectives.coverage_of
-    monkeypatch.setattr(rouge_objectives, "coverage_of", lambda *a, seams: build(*a, seams=False))
+    monkeypatch.setattr(
+        rouge_objectives, "coverage_of", lambda text, *_: build(text, 2, False, False)
+    )
     with pytest.raises(packsum.SolverError, match="disagree"):
         CASE.solve()
 

@@ -8,7 +8,9 @@ from packsum.oracle.search import paths, portfolio
 from packsum.oracle.solvers import EXACT_SOLVERS
 from tests.cases import FILLS, MODES, Case, document, hard_document, random_case, varied_case
 
-TRIALS = {"auto": 400, "cbc": 40, "cpsat": 60, "exhaustive": 60}
+pytestmark = pytest.mark.usefixtures("without_subsets")
+
+TRIALS = {"auto": 400, "cbc": 40, "cpsat": 60, "subsets": 200, "exhaustive": 60}
 WAYS = [*((solver, None) for solver in EXACT_SOLVERS), ("cbc", "charnes-cooper")]
 
 

@@ -4,6 +4,7 @@ import click
 
 from packsum.cli.evaluate import evaluate
 from packsum.cli.fetch import fetch
+from packsum.cli.label import label
 from packsum.cli.oracle import oracle
 from packsum.cli.run import run
 from packsum.cli.score import score
@@ -11,7 +12,7 @@ from packsum.cli.summarize import summarize
 from packsum.version import __version__
 
 
-@click.group(commands=[evaluate, oracle, score, summarize, fetch])
+@click.group(commands=[evaluate, label, oracle, score, summarize, fetch])
 @click.version_option(__version__, prog_name="packsum")
 def packsum() -> None:
     """Find the best extract that a budget allows, and prove it.

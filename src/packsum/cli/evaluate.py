@@ -19,9 +19,7 @@ _log = logging.getLogger(__name__)
 
 @click.command()
 @input_options
-@click.option(
-    "--metric", multiple=True, default=[defaults.METRIC], metavar="M", help=options.METRIC_HELP
-)
+@options.metric([defaults.METRIC])
 @click.option("--budget", multiple=True, required=True, metavar="B", help=options.BUDGET_HELP)
 @click.option(
     "--system",
@@ -37,6 +35,7 @@ _log = logging.getLogger(__name__)
 @options.time_limit
 @options.seed
 @options.jobs
+@options.scheduler
 @click.option("--cache/--no-cache", default=True, help="Keep proven optima for later runs.")
 def evaluate(
     read: Callable[[], list[Document]], systems: Sequence[str], out: Path, **settings: Any

@@ -18,13 +18,15 @@ Command = TypeVar("Command", bound=Callable[..., None])
 BUDGET_HELP = "Words or utterances, as a number or a share: 350w, 12.7%w, 3u, 4.2%u; or none."
 METRIC_HELP = (
     "rouge-1 to rouge-4, rouge-su4, rouge-l or rouge-lsum, with :r for recall (implied) or :f; wp; "
-    f"wr.  [default: {defaults.METRIC}]"
+    "wr; or a sum of them with +."
 )
 
 budget = click.option("--budget", required=True, type=Budget.parse, metavar="B", help=BUDGET_HELP)
-metric = click.option("--metric", default=defaults.METRIC, metavar="M", help=METRIC_HELP)
 jobs = click.option(
     "--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]"
+)
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Use this Dask scheduler's workers, not local processes."
 )
 solver = click.option(
     "--solver",
@@ -58,6 +60,14 @@ corpus = click.option(
     "--corpus", "--input", metavar="INPUT", help="Other data than the script's own, such as sample."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print a JSON line per document.")
+
+
+def metric(default: str | list[str]) -> Callable[[Command], Command]:
+    """With a list as its default, it may be repeated."""
+    many = isinstance(default, list)
+    return click.option(
+        "--metric", default=default, multiple=many, show_default=True, metavar="M", help=METRIC_HELP
+    )
 
 
 def out(default: str | None) -> Callable[[Command], Command]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from packsum import defaults
 from packsum.budget import Budget
 from packsum.cli import options
 from packsum.cli.display import show
@@ -17,7 +18,7 @@ from packsum.problem import Status
 
 @click.command()
 @input_options
-@options.metric
+@options.metric(defaults.METRIC)
 @options.budget
 @options.fill
 @options.scoring

@@ -1,7 +1,6 @@
 """Runs a command: messages on standard error, one line for a failure, and a clean stop."""
 
 import io
-import logging
 import signal
 import sys
 from types import FrameType
@@ -9,11 +8,13 @@ from typing import NoReturn
 
 import click
 
+from packsum import process
 from packsum.errors import InputError, PacksumError
 from packsum.signals import STOP_SIGNALS
 
 
 def run(command: click.Command) -> NoReturn:
+    process.tune()
     _set_up_streams()
     received: list[int] = []
 
@@ -48,11 +49,7 @@ def _invoke(command: click.Command) -> NoReturn:
 def _set_up_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("packsum: %(message)s"))
-    logger = logging.getLogger("packsum")
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+    process.log_to_standard_error()
 
 
 def _fail(message: str, code: int) -> NoReturn:

@@ -11,7 +11,7 @@ from packsum.cli import options
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.layout import text_table
-from packsum.eval.scoring import Scoring
+from packsum.eval.progress import progress_bar
 from packsum.readers.sources import read_lines
 from packsum.text.sentences import SPLITTER, split_sentences, unmarked
 
@@ -49,15 +49,16 @@ def score(
 
     Name several references after one --reference, or repeat it.
     """
-    from tqdm import tqdm
-
     from packsum.eval import text_scores
 
-    rouges = text_scores.rouge_metrics(metrics, Scoring.parse(**scoring), scoring["preset"])
+    rouges = text_scores.rouge_metrics(*metrics, **scoring)
     read: Callable[[Path, Sequence[Path]], _Pairs] = _line_by_line if lines else _whole_files
     pairs = read(summary, references + more_references)
-    with tqdm(pairs, desc="scoring", unit=" texts", delay=3) as bar:
-        scores = [text_scores.score_one(text, target, rouges) for text, target in bar]
+    scores = []
+    with progress_bar(None, "scoring", " texts", total=len(pairs)) as advance:
+        for text, target in pairs:
+            scores.append(text_scores.score_one(text, target.references, rouges, target.error))
+            advance(1)
     means, signature = (
         text_scores.mean_scores(scores),
         text_scores.signature_of(rouges, pairs[0][1]),

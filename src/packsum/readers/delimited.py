@@ -8,18 +8,19 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from packsum.document import Document
+from packsum import limits
 from packsum.errors import InputError
+from packsum.readers.entries import Entry, Parsed
 from packsum.readers.fields import FieldNames, listed, plain_name
-from packsum.readers.shapes import Located, to_documents
-from packsum.readers.sources import Source
+from packsum.readers.shapes import parse_record
+from packsum.readers.sources import Source, origin_of, require_text
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 20  # lines that are not blank
-_LONGEST_CELL = 2**31 - 1
 _LIST = re.compile(r"""\[\s*["'\[{\]]""")
 _STRING = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(\s+(?=['"]))?""")
 _LOSSY_ARRAY = re.compile(r"""\[array\(\[|\[['"].*['"]\s+\.\.\.\s+['"].*['"]\]$""", re.DOTALL)
@@ -34,7 +35,7 @@ class Header(NamedTuple):
         return len(names.for_anything.intersection(map(plain_name, self.columns)))
 
 
-def read_delimited(source: Source, names: FieldNames) -> Iterator[Document]:
+def read_delimited(source: Source, names: FieldNames) -> Iterator[Entry]:
     if (header := find_header(source, names)) is None:
         first = next(filter(str.strip, source.lines()), "")
         wanted = f"the column {names.text!r}" if names.text else "a known column of text"
@@ -42,12 +43,13 @@ def read_delimited(source: Source, names: FieldNames) -> Iterator[Document]:
             f"{source.name}: no header with {wanted}; the file starts "
             f"{first[:80]!r}; name the column with --text-field"
         )
-    return to_documents(_records(source, header, names), names)
+    return _entries(source, header, names)
 
 
 def find_header(source: Source, names: FieldNames) -> Header | None:
     """The line and the separator that give the most known names. Above it may stand a title."""
-    filled = ((number, line) for number, line in enumerate(source.lines(), 1) if line.strip())
+    numbered = enumerate(source.unchecked_lines(), 1)
+    filled = ((number, line) for number, line in numbered if line.strip())
     with _long_cells():
         candidates = [
             Header(
@@ -65,56 +67,80 @@ def find_header(source: Source, names: FieldNames) -> Header | None:
     )
 
 
-def _records(source: Source, header: Header, names: FieldNames) -> Iterator[Located]:
+def _entries(source: Source, header: Header, names: FieldNames) -> Iterator[Entry]:
+    require_text("".join(header.columns), source.name, header.line)
     columns = [column.strip() for column in header.columns]
     while not columns[-1]:
         columns.pop()
     for name, count in Counter(map(plain_name, columns)).items():
         if count > 1 and name in names.for_anything:
             raise InputError(f"{source.origin(header.line)}: two columns are called {name!r}")
-    texts = [column for column in columns if plain_name(column) in names.for_text]
-    for origin, row in _rows(source, header):
+    table = _Table(source.name, header._replace(columns=columns), names)
+    rows = _rows(source, header, quoted=header.separator != "\t" or _is_quoted(source, header))
+    # Files that were joined end to end repeat their header.
+    filled = (each for each in rows if any(map(str.strip, each[1])) and each[1] != header.columns)
+    for position, (line, row) in enumerate(filled, 1):
+        yield partial(table.parse, row, line, position)
+
+
+class _Table(NamedTuple):
+    name: str
+    header: Header
+    names: FieldNames
+
+    def parse(self, row: list[str], line: int, position: int) -> Parsed:
+        require_text("".join(row), self.name, line)
+        origin, (_, separator, columns) = origin_of(self.name, line), self.header
         cells = [cell.strip() for cell in row]
-        # Files that were joined end to end repeat their header.
-        if not any(cells) or row == header.columns:
-            continue
         if len(cells) < len(columns) or any(cells[len(columns) :]):
             raise InputError(
                 f"{origin}: {len(cells)} cells under the header {listed(columns)}; a cell with "
-                f"{header.separator!r} or a line break needs double quotes around it"
+                f"{separator!r} or a line break needs double quotes around it"
             )
         if any(_LOSSY_ARRAY.match(cell) and _value(cell) == cell for cell in cells):
             raise InputError(f"{origin}: numpy printed a list in part or nested; save it as JSON")
         record = dict(zip(columns, map(_value, cells), strict=False))
         # An empty cell is a missing value, but an empty text is still a document.
-        yield origin, record | {name: record[name] or "" for name in texts}
+        texts = (column for column in columns if plain_name(column) in self.names.for_text)
+        record |= {name: record[name] or "" for name in texts}
+        return parse_record(record, self.names, origin, str(position))
 
 
-def _rows(source: Source, header: Header, *, quoted: bool = True) -> list[tuple[str, list[str]]]:
+class _BrokenQuotes(InputError):
+    pass
+
+
+def _rows(source: Source, header: Header, *, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line on which it starts."""
     reader = csv.reader(
-        (line + "\n" for line in islice(source.lines(), header.line, None)),
+        (line + "\n" for line in islice(source.unchecked_lines(), header.line, None)),
         delimiter=header.separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,
     )
-    rows, origin = [], source.origin(header.line + 1)
+    while True:
+        line = header.line + reader.line_num + 1
+        try:
+            with _long_cells():
+                row = next(reader, None)
+        except csv.Error as error:
+            raise _BrokenQuotes(f"{source.origin(line)}: broken double quotes ({error})") from None
+        if row is None:
+            return
+        yield line, row
+
+
+def _is_quoted(source: Source, header: Header) -> bool:
+    """Most scripts write TSV with no quoting, and then a quotation mark is only text."""
     try:
-        with _long_cells():
-            for row in reader:
-                rows.append((origin, row))
-                origin = source.origin(header.line + reader.line_num + 1)
-    except csv.Error as error:
-        # Most scripts write TSV with no quoting, and then a quotation mark is only text.
-        if quoted and header.separator == "\t":
-            return _rows(source, header, quoted=False)
-        raise InputError(f"{origin}: broken double quotes ({error})") from None
-    if quoted and header.separator == "\t" and len(rows) < reader.line_num:
-        # Two stray quotation marks can pass for one cell, with whole rows inside it.
-        by_line = _rows(source, header, quoted=False)
-        if all(len(row) == len(header.columns) > 1 for _, row in by_line if row):
-            return by_line
-    return rows
+        rows = _rows(source, header, quoted=True)
+        joins_lines = sum("\n" in cell for _, row in rows for cell in row)
+    except _BrokenQuotes:
+        return False
+    # Two stray quotation marks can pass for one cell, with whole rows inside it.
+    by_line = _rows(source, header, quoted=False)
+    return not (joins_lines and all(len(r) == len(header.columns) > 1 for _, r in by_line if r))
 
 
 def _value(cell: str) -> object:
@@ -139,7 +165,7 @@ def _python_list(cell: str) -> object:
 @contextlib.contextmanager
 def _long_cells() -> Iterator[None]:
     """The limit is the whole process's, and by default shorter than a meeting."""
-    before = csv.field_size_limit(_LONGEST_CELL)
+    before = csv.field_size_limit(limits.RECORD_CHARACTERS)
     try:
         yield
     finally:

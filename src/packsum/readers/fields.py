@@ -58,10 +58,11 @@ class Fields:
             self._keys.setdefault(plain_name(str(key)), []).append(key)
 
     def get(self, name: str) -> object:
-        keys = self._keys.get(plain_name(name), [])
+        if (keys := self._keys.get(plain_name(name))) is None:
+            return None
         if len(keys) > 1:
             raise Malformed(f"the fields {keys[0]!r} and {keys[1]!r} mean the same; keep one")
-        return self._record[keys[0]] if keys else None
+        return self._record[keys[0]]
 
     def require(self, name: str) -> object:
         if plain_name(name) not in self._keys:
@@ -70,7 +71,7 @@ class Fields:
 
     def first_of(self, names: Iterable[str]) -> str | None:
         """Even if it is empty: a gap in `article` must not make `source` the text."""
-        return next((name for name in names if name in self._keys), None)
+        return next(filter(self._keys.__contains__, names), None)
 
     def __str__(self) -> str:
         return listed(self._record)

@@ -1,30 +1,38 @@
 """JSON: one document, a list of them, or an object that wraps such a list."""
 
+import re
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 
-from packsum.document import Document
+from packsum.readers.entries import Entry
 from packsum.readers.fields import FieldNames, plain_name
+from packsum.readers.json_list import items_of
 from packsum.readers.jsonl import parse, read_jsonl
-from packsum.readers.shapes import documents_in, to_documents
+from packsum.readers.shapes import entries_of, parse_record
 from packsum.readers.sources import Source
 
 _WRAPPERS = ("data", "documents", "records")
+_LIST = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 
 
-def read_json(source: Source, names: FieldNames) -> Iterable[Document]:
-    if _is_json_lines(source):
+def read_json(source: Source, names: FieldNames) -> Iterable[Entry]:
+    records: Iterable[object]
+    if _LIST.match(source.opening()):
+        records = items_of(source)
+    elif _is_json_lines(source):
         return read_jsonl(source, names)
-    value = _unwrapped(parse(source.text(), source), names)
-    if not isinstance(value, list):
-        return documents_in(value, names, source.name, default_id=source.stem)
-    records = ((f"{source.name}, record {number}", each) for number, each in enumerate(value, 1))
-    return to_documents(records, names)
+    elif isinstance(value := _unwrapped(parse(source.text(), source.name), names), list):
+        records = value
+    else:
+        return [partial(parse_record, value, names, source.name, source.stem)]
+    located = ((f"{source.name}, record {number}", each) for number, each in enumerate(records, 1))
+    return entries_of(located, names)
 
 
 def _is_json_lines(source: Source) -> bool:
     """Hugging Face and pandas save JSON Lines under `.json` too."""
-    first = list(islice(filter(None, map(str.strip, source.lines())), 2))
+    first = list(islice(filter(None, map(str.strip, source.unchecked_lines())), 2))
     return len(first) != 1 and all(line.startswith("{") for line in first)
 
 

@@ -1,17 +1,17 @@
-"""Records that are already in Python: a DataFrame, or any iterable of dicts."""
+"""Records that are already in Python: a DataFrame, or any iterable of dicts or documents."""
 
 import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from packsum.document import Document
 from packsum.errors import InputError
+from packsum.readers.entries import Entry
 from packsum.readers.fields import FieldNames
-from packsum.readers.shapes import to_documents
+from packsum.readers.shapes import entries_of
 
 
-def read_objects(records: object, names: FieldNames) -> Iterator[Document]:
+def read_objects(records: object, names: FieldNames) -> Iterator[Entry]:
     # Whoever holds a DataFrame has imported pandas, and nobody else should wait for it.
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(records, pandas.DataFrame):
@@ -22,7 +22,7 @@ def read_objects(records: object, names: FieldNames) -> Iterator[Document]:
             f"not {type(records).__name__}"
         )
     located = ((f"record {number}", plain_value(each)) for number, each in enumerate(records, 1))
-    return to_documents(located, names)
+    return entries_of(located, names)
 
 
 def plain_value(value: Any) -> object:

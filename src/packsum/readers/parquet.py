@@ -1,25 +1,39 @@
 """Parquet: one document a row."""
 
+import io
 from collections.abc import Iterator
 
-from packsum.document import Document
+from packsum import limits
 from packsum.errors import InputError
+from packsum.readers.entries import Entry
 from packsum.readers.fields import FieldNames
 from packsum.readers.objects import plain_value
-from packsum.readers.shapes import to_documents
-from packsum.readers.sources import Source
+from packsum.readers.shapes import entries_of
+from packsum.readers.sources import Source, inflated
+
+_ROWS_AT_ONCE = 16
 
 
-def read_parquet(source: Source, names: FieldNames) -> Iterator[Document]:
+def read_parquet(source: Source, names: FieldNames) -> Iterator[Entry]:
+    rows = enumerate(_rows(source), 1)
+    return entries_of(((f"{source.name}, row {n}", plain_value(row)) for n, row in rows), names)
+
+
+def _rows(source: Source) -> Iterator[object]:
     import pyarrow
     import pyarrow.parquet
 
-    try:
-        rows = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.content)).read().to_pylist()
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"{source.name}: broken Parquet ({cause})") from None
-    records = (
-        (f"{source.name}, row {number}", plain_value(row)) for number, row in enumerate(rows, 1)
-    )
-    return to_documents(records, names)
+    with source.binary(seekable=True) as stream:
+        size = stream.seek(0, io.SEEK_END)
+        try:
+            file = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            if limits.is_inflated(sum(group.total_byte_size for group in groups), size):
+                raise inflated(source.name)
+            for batch in file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                yield from batch.to_pylist()
+        except InputError:
+            raise
+        except (pyarrow.ArrowException, OSError, ValueError) as error:
+            cause = " ".join(str(error).split())
+            raise InputError(f"{source.name}: broken Parquet ({cause})") from None

@@ -1,16 +1,25 @@
 """Plain text: a file is one document."""
 
-from packsum.document import Document, Utterance
-from packsum.readers.fields import FieldNames
+from packsum.document import Document, record_error
+from packsum.errors import InputError
+from packsum.readers.entries import Entry, failing, ready
+from packsum.readers.fields import FieldNames, Malformed
+from packsum.readers.records import utterances_of
 from packsum.readers.sources import Source
-from packsum.text.sentences import SPLITTER, split_sentences
+from packsum.text.sentences import SPLITTER
 
 
-def read_text(source: Source, names: FieldNames) -> list[Document]:
+def read_text(source: Source, names: FieldNames) -> list[Entry]:
     names.refuse_for(source.name)
-    return [text_document(source.stem, source.text(), source.name)]
+    try:
+        return [ready(text_document(source.stem, source.text(), source.name))]
+    except InputError as error:  # In a folder, this is one bad record.
+        return [failing(str(error))]
 
 
 def text_document(document_id: str, text: str, origin: str) -> Document:
-    utterances = tuple(map(Utterance, split_sentences(text)))
+    try:
+        utterances = utterances_of(text)
+    except Malformed as cause:
+        raise record_error(origin, document_id, str(cause)) from None
     return Document(document_id, utterances, splitter=SPLITTER, origin=origin)

@@ -11,6 +11,11 @@ def is_meeting(fields: Fields) -> bool:
     return fields.get(_TURNS) is not None
 
 
+def is_by_query(names: FieldNames) -> bool:
+    """Then a record holds several documents."""
+    return _SPECIFIC in map(plain_name, names.references)
+
+
 def to_documents(fields: Fields, names: FieldNames, origin: str, meeting_id: str) -> list[Document]:
     """The meeting with its general answers, or on request each specific query with its turns."""
 

@@ -4,8 +4,10 @@ import contextlib
 import math
 import reprlib
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
+from packsum import limits
 from packsum.document import GIVEN, Document, Utterance
 from packsum.errors import InputError
 from packsum.readers.fields import (
@@ -38,21 +40,42 @@ def to_document(fields: Fields, names: FieldNames, origin: str, document_id: str
     # packsum's own format says where every sentence ends, so nothing in it is left to the splitter.
     own_format = text_name == "utterances"
     running_text = isinstance(text, str) and not own_format
-    if isinstance(text, str) and (running_text or not text):
-        text = split_sentences(text)
-    if not isinstance(text, list):
+    if not (isinstance(text, list) or running_text or text == ""):
         kinds = ("" if own_format else "a string, or ") + 'a list of strings or objects with "text"'
         raise Malformed(f'it needs "{text_name}": {kinds}')
     references = _references(fields, names, text_name)
     split = running_text or (not own_format and any(isinstance(each, str) for each in references))
     return Document(
         document_id,
-        tuple(_utterance(item, index) for index, item in enumerate(text)),
-        tuple(_sentences(each, by_line=own_format) for each in references),
+        utterances_of(text),
+        tuple([_sentences(each, by_line=own_format) for each in references]),
         _annotators(fields.get("annotators")),
         splitter=SPLITTER if split else GIVEN,
         origin=origin,
     )
+
+
+def utterances_of(text: Any) -> tuple[Utterance, ...]:
+    """From running text, or from a list of strings or objects."""
+    items = _split(text) if isinstance(text, str) else text
+    _refuse_over(limits.UTTERANCES, len(items), "utterances")
+    try:
+        characters, utterances = len("".join(items)), Utterance.of_texts(items)
+    except TypeError:
+        utterances = tuple(_utterance(item, index) for index, item in enumerate(items))
+        characters = sum(len(each.text) for each in utterances)
+    _refuse_over(limits.DOCUMENT_CHARACTERS, characters, "characters")
+    return utterances
+
+
+def _split(text: str) -> list[str]:
+    _refuse_over(limits.DOCUMENT_CHARACTERS, len(text), "characters")
+    return split_sentences(text)
+
+
+def _refuse_over(limit: int, count: int, things: str) -> None:
+    if count > limit:
+        raise Malformed(f"it has {count:,} {things}, over the limit of {limit:,}")
 
 
 def id_of(fields: Fields, names: FieldNames) -> str | None:
@@ -79,7 +102,7 @@ def _utterance(item: object, index: int) -> Utterance:
 
 
 def _references(fields: Fields, names: FieldNames, text_name: str) -> list[str | list[str]]:
-    common = (name for name in REFERENCE_NAMES if name != text_name)
+    common = filter(text_name.__ne__, REFERENCE_NAMES)
     references: list[Any] = []
     for name in names.references or filter(None, [fields.first_of(common)]):
         value = fields.require(name)
@@ -87,14 +110,18 @@ def _references(fields: Fields, names: FieldNames, text_name: str) -> list[str |
             continue
         one_reference = _is_strings(value) and plain_name(name) in SENTENCE_LIST_NAMES
         references += value if isinstance(value, list) and not one_reference else [value]
+    _refuse_over(limits.REFERENCES, len(references), "references")
+    characters = 0
     for number, reference in enumerate(references, 1):
         if not isinstance(reference, str) and not _is_strings(reference):
             raise Malformed(f"reference {number} is neither a string nor a list of strings")
+        characters += len(reference) if isinstance(reference, str) else sum(map(len, reference))
+    _refuse_over(limits.DOCUMENT_CHARACTERS, characters, "characters of references")
     return references
 
 
 def _is_strings(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return isinstance(value, list) and all(map(isinstance, value, repeat(str)))
 
 
 def _sentences(reference: str | list[str], *, by_line: bool) -> tuple[str, ...]:

@@ -1,41 +1,36 @@
-"""A user's file or standard input, gzipped or not, as bytes, text or lines."""
+"""A user's file or standard input, gzipped or not. It is read in pieces, as often as is needed."""
 
 import gzip
 import io
+import shutil
 import sys
+import tempfile
+import weakref
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
+from packsum import limits
 from packsum.errors import InputError
 
 STANDARD_INPUT = Path("-")
 _GZIP_SIGNATURE = b"\x1f\x8b"
+_PIECE = 2**16
 
 
-@dataclass(frozen=True)
 class Source:
-    """Held whole, because a pipe can be read only once and its format shows only in its content."""
-
-    path: Path
-    content: bytes
-
-    @classmethod
-    def read(cls, path: Path) -> "Source":
-        try:
-            content = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-            if content.startswith(_GZIP_SIGNATURE):
-                content = gzip.decompress(content)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(f"{name_of(path)}: broken gzip ({error})") from None
-        except OSError as error:
-            raise InputError(f"{name_of(path)}: {error.strerror}") from None
-        return cls(path, content)
-
-    @property
-    def name(self) -> str:
-        return name_of(self.path)
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, name_of(path)
+        self._copy: IO[bytes] | None = None
+        with self._explained():
+            if path == STANDARD_INPUT:
+                self._copy = self._spooled(sys.stdin.buffer)
+            elif not path.is_file():  # A pipe can be read only once.
+                with path.open("rb") as pipe:
+                    self._copy = self._spooled(pipe)
 
     @property
     def stem(self) -> str:
@@ -43,39 +38,144 @@ class Source:
         return "1" if self.path == STANDARD_INPUT else unzipped(self.path).stem
 
     def origin(self, line_number: int) -> str:
-        return f"{self.name}, line {line_number}"
+        return origin_of(self.name, line_number)
+
+    @contextmanager
+    def binary(self, *, seekable: bool = False) -> Iterator[IO[bytes]]:
+        """Its content, unpacked."""
+        with self._explained(), ExitStack() as closing:
+            raw = _Cursor(self._copy) if self._copy else io.FileIO(self.path)
+            stream: Any = closing.enter_context(io.BufferedReader(raw, _PIECE))
+            if stream.peek(2).startswith(_GZIP_SIGNATURE):
+                stream = closing.enter_context(_Unpacked(stream, self.name))
+                if seekable:
+                    stream = closing.enter_context(self._spooled(stream))
+            yield stream
+
+    def opening(self) -> bytes:
+        with self.binary() as stream:
+            return stream.read(_PIECE)
+
+    @contextmanager
+    def characters(self) -> Iterator[IO[str]]:
+        """Line ends become LF. What is not UTF-8 becomes surrogates, for `require_text` to find."""
+        with self.binary() as stream:
+            yield io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
+
+    def unchecked_lines(self) -> Iterator[str]:
+        """For a reader that checks each record itself, so that one bad line need not end it."""
+        with self.characters() as stream:
+            next_line = partial(stream.readline, limits.RECORD_CHARACTERS + 1)
+            for number, line in enumerate(iter(next_line, ""), 1):
+                if len(line) > limits.RECORD_CHARACTERS:
+                    raise too_long(self.origin(number))
+                yield line.removesuffix("\n")
 
     def lines(self) -> Iterator[str]:
         """Without their ends, which may be LF, CRLF or CR."""
-        stream = io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig", "surrogateescape")
-        for number, line in enumerate(stream, 1):
-            if not _is_text(line):
-                sign = " (it has a NUL byte)" if "\0" in line else ""
-                raise InputError(
-                    f"{self.origin(number)}: not UTF-8 text{sign}; save it in the UTF-8 encoding"
-                )
-            yield line.removesuffix("\n")
+        for number, line in enumerate(self.unchecked_lines(), 1):
+            yield require_text(line, self.name, number)
 
     def text(self) -> str:
-        return "\n".join(self.lines())
+        with self.characters() as stream:
+            text = stream.read(limits.RECORD_CHARACTERS + 1)
+        if len(text) > limits.RECORD_CHARACTERS:
+            raise too_long(self.name)
+        return require_text(text, self.name, 1).removesuffix("\n")
+
+    def _spooled(self, stream: IO[bytes]) -> IO[bytes]:
+        """A copy in a file with no name, which cannot outlive the process."""
+        copy = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, copy.close)
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        return copy
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"{self.name}: broken gzip ({error})") from None
+        except OSError as error:
+            raise InputError(f"{self.name}: {error.strerror or error}") from None
+
+
+class _Cursor(io.RawIOBase):
+    """One of several readers of one open file."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._position = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._file.seek(self._position)
+        self._position = self._file.seek(offset, whence)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._position)
+        piece = self._file.read(len(buffer))
+        buffer[: len(piece)], self._position = piece, self._position + len(piece)
+        return len(piece)
+
+
+class _Unpacked(gzip.GzipFile):
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        super().__init__(fileobj=packed, mode="rb")
+        self._packed, self._name, self._unpacked = packed, name, 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._counted(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._counted(super().read1(size))
+
+    def _counted(self, piece: bytes) -> bytes:
+        self._unpacked += len(piece)
+        if limits.is_inflated(self._unpacked, self._packed.tell()):
+            raise inflated(self._name)
+        return piece
 
 
 def read_lines(path: Path) -> list[str]:
     """Every line of a file, blank ones included, without line ends."""
-    return list(Source.read(path).lines())
+    text = Source(path).text()
+    return text.split("\n") if text else []
 
 
 def name_of(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
+def origin_of(name: str, line_number: int) -> str:
+    return f"{name}, line {line_number}"
+
+
 def unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _is_text(line: str) -> bool:
-    """Bytes that are not UTF-8 arrive as surrogates, so that an error can name their line."""
-    try:
-        return b"\0" not in line.encode()
-    except UnicodeEncodeError:
-        return False
+def require_text(text: str, name: str, first_line: int) -> str:
+    wrong, sign = text.find("\0"), " (it has a NUL byte)"
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            wrong, sign = (wrong, sign) if 0 <= wrong < error.start else (error.start, "")
+    if wrong >= 0:
+        origin = origin_of(name, first_line + text.count("\n", 0, wrong))
+        raise InputError(f"{origin}: not UTF-8 text{sign}; save it in the UTF-8 encoding")
+    return text
+
+
+def too_long(origin: str) -> InputError:
+    return InputError(f"{origin}: over the limit of {limits.RECORD_CHARACTERS:,} characters")
+
+
+def inflated(name: str) -> InputError:
+    return InputError(f"{name}: it unpacks to over the limit of {limits.EXPANSION} times its size")

@@ -1,13 +1,13 @@
 """SRT: a file is one document, and each cue an utterance."""
 
-from packsum.document import Document
 from packsum.errors import InputError
 from packsum.readers.cues import Cue, to_transcript
+from packsum.readers.entries import Entry, ready
 from packsum.readers.fields import FieldNames
 from packsum.readers.sources import Source
 
 
-def read_srt(source: Source, names: FieldNames) -> list[Document]:
+def read_srt(source: Source, names: FieldNames) -> list[Entry]:
     import srt
 
     names.refuse_for(source.name)
@@ -20,4 +20,4 @@ def read_srt(source: Source, names: FieldNames) -> list[Document]:
     except srt.SRTParseError as error:
         origin = source.origin(text.count("\n", 0, error.expected_start) + 1)
         raise InputError(f"{origin}: not a cue of SRT") from None
-    return [to_transcript(source, cues)]
+    return [ready(to_transcript(source, cues))]

@@ -4,9 +4,9 @@ import io
 import re
 from typing import Any
 
-from packsum.document import Document
 from packsum.errors import InputError
 from packsum.readers.cues import Cue, to_transcript
+from packsum.readers.entries import Entry, ready
 from packsum.readers.fields import FieldNames
 from packsum.readers.sources import Source
 
@@ -14,7 +14,7 @@ _PADDING = re.compile(r"(-->.*\n)[ \t]+\n(?!.*\n.*-->)")
 _SPACES = re.compile(r"^[ \t]+$", re.MULTILINE)
 
 
-def read_vtt(source: Source, names: FieldNames) -> list[Document]:
+def read_vtt(source: Source, names: FieldNames) -> list[Entry]:
     import webvtt
 
     names.refuse_for(source.name)
@@ -27,7 +27,7 @@ def read_vtt(source: Source, names: FieldNames) -> list[Document]:
     cues = [
         Cue(each.raw_text, _seconds(each.start_time), _seconds(each.end_time)) for each in captions
     ]
-    return [to_transcript(source, cues)]
+    return [ready(to_transcript(source, cues))]
 
 
 def _seconds(time: Any) -> float:

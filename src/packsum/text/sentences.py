@@ -36,7 +36,12 @@ def split_sentences(text: str) -> list[str]:
 
 def unmarked(sentences: Iterable[str]) -> list[str]:
     """Sentences that are given, split further at marks, which would otherwise count as tokens."""
-    return _filled(part for sentence in sentences for part in _MARK.split(sentence))
+    return [
+        stripped
+        for sentence in sentences
+        for part in (_MARK.split(sentence) if "<" in sentence else [sentence])
+        if (stripped := part.strip())
+    ]
 
 
 def _segmented(text: str) -> Iterator[str]:

@@ -28,13 +28,20 @@ def _stemmer(*, as_perl: bool) -> Any:
     return PerlStemmer(PorterStemmer.MARTIN_EXTENSIONS) if as_perl else PorterStemmer()
 
 
-@functools.lru_cache(2**17)
-def _stem(token: str, *, as_perl: bool) -> str:
-    return token if len(token) < _SHORTEST else str(_stemmer(as_perl=as_perl).stem(token))
+def _of_words(*, as_perl: bool) -> Callable[[bytes], bytes]:
+    def stem(token: str) -> str:
+        return token if len(token) < _SHORTEST else str(_stemmer(as_perl=as_perl).stem(token))
+
+    @functools.lru_cache(2**17)
+    def stem_word(spelled: bytes) -> bytes:
+        return "\t".join(map(stem, spelled.decode().split("\t"))).encode()
+
+    return stem_word
 
 
-STEMMERS: dict[str, Callable[[str], str] | None] = {
+STEMMERS: dict[str, Callable[[bytes], bytes] | None] = {
     "none": None,
-    "porter": functools.partial(_stem, as_perl=True),
-    "nltk": functools.partial(_stem, as_perl=False),
+    "porter": _of_words(as_perl=True),
+    "nltk": _of_words(as_perl=False),
 }
+"""Each takes a spelled word, which has a tab between its tokens."""

@@ -29,7 +29,7 @@ def is_archive(path: Path) -> bool:
             return False
         with path.open("rb") as file:
             return file.read(len(_ZIP_SIGNATURE)) == _ZIP_SIGNATURE or path.suffix.lower() == ".zip"
-    except OSError:
+    except (OSError, InputError):
         return False  # `readers.read` meets the same error, and reports it.
 
 

@@ -1,0 +1,208 @@
+"""From a record to its line of output."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from packsum.document import Document, Selection
+from packsum.errors import InputError, PacksumError
+from packsum.eval.best import Oracle, verify
+from packsum.eval.goal import Goal, Posed
+from packsum.eval.labels.tally import Tally
+from packsum.oracle import interrupts
+from packsum.oracle.clock import working_seconds
+from packsum.problem import Solution, Value
+from packsum.readers.entries import Entry
+
+Fields = Mapping[Any, object]
+Json = dict[str, Any]
+T = TypeVar("T")
+U = TypeVar("U")
+
+# Parquet and DataFrames hold dates and decimals, which become their text.
+_ENCODER = json.JSONEncoder(default=str, check_circular=False)
+_IN_A_ROW = 32
+_OURS = frozenset(
+    "id digest selection score bound status length labels signature error "  # noqa: SIM905
+    "top top_proven top_capped soft_labels".split()
+)
+
+
+class Item(NamedTuple):
+    """What one line is made from."""
+
+    source: Document | InputError
+    """A document, or the reason why a record gave none."""
+    fields: Fields | None = None
+
+
+def items_of(entry: Entry) -> list[Item]:
+    try:
+        documents, fields = entry()
+    except InputError as error:
+        return [Item(error)]
+    return [Item(document, fields) for document in documents]
+
+
+class _Solved(NamedTuple):
+    document: Document
+    posed: Posed
+    solution: Solution
+
+
+class Batch(NamedTuple):
+    text: bytes
+    tally: Tally
+    seconds: float
+    error: PacksumError | None
+    """What stopped it, after the lines that it has."""
+
+
+@dataclass(frozen=True)
+class Labeller:
+    goal: Goal
+    oracle: Oracle
+    lists_top: bool
+    keep_fields: bool
+    skip_bad: bool
+
+    def label(self, entries: Sequence[Entry]) -> Batch:
+        lines, tally, stop, start = [], Tally(), None, time.monotonic()
+        with interrupts.held_back():
+            try:
+                for line in self._lines(entries):
+                    tally.add(line)
+                    lines.append(_ENCODER.encode(line))
+            except PacksumError as error:
+                stop = error
+        return Batch("\n".join([*lines, ""]).encode(), tally, time.monotonic() - start, stop)
+
+    def opening(self, item: Item) -> bytes:
+        """How the item's line starts, whatever the solver finds."""
+        return _ENCODER.encode(self._identity(item)).encode()[:-1]
+
+    def _lines(self, entries: Sequence[Entry]) -> Iterator[Json]:
+        """Each step runs on several documents in a row, which keeps its code in the CPU's cache."""
+        for at in range(0, len(entries), _IN_A_ROW):
+            items = [item for entry in entries[at : at + _IN_A_ROW] for item in items_of(entry)]
+            posed = _each(self._pose, [item.source for item in items])
+            results = _each(self._verify, _each(self._solve, posed))
+            for item, line, result in zip(items, map(self._identity, items), results, strict=True):
+                if isinstance(result, _Solved):
+                    self._add_answer(line, result)
+                elif self.skip_bad:
+                    line["error"] = str(result)
+                else:
+                    raise result
+                if self.keep_fields and isinstance(item.source, Document):
+                    line |= _kept(item.source, item.fields)
+                yield line
+
+    def _pose(self, document: Document) -> tuple[Document, Posed, float]:
+        start = working_seconds()
+        return document, self.goal.pose(document), working_seconds() - start
+
+    def _solve(self, task: tuple[Document, Posed, float]) -> _Solved:
+        document, posed, spent = task
+        deadline = self.oracle.deadline(spent)
+        return _Solved(document, posed, self.oracle.optimize(document, posed.problem, deadline))
+
+    @staticmethod
+    def _verify(solved: _Solved) -> _Solved:
+        verify(*solved)
+        return solved
+
+    def _identity(self, item: Item) -> Json:
+        """The digest covers the settings and all of the input that the line depends on."""
+        document, fields = item
+        parts, name = [self._settings], None
+        if isinstance(document, Document):
+            name = document.id
+            parts += [self.goal.signature(document), name, *document.texts]
+            for reference in document.references:
+                parts += ["\1", *reference]
+            if self._counts_links:
+                parts.append(repr([document.annotators, *(u.links for u in document.utterances)]))
+            if self.keep_fields:
+                parts.append(_ENCODER.encode(_kept(document, fields)))
+        digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
+        return {"id": name, "digest": digest[:16]}
+
+    @cached_property
+    def _counts_links(self) -> bool:
+        return "links" in self.goal.metric.ground_truth(Document("", ()))
+
+    @cached_property
+    def _settings(self) -> str:
+        oracle, seeded = self.oracle, self.oracle.solver == "genetic"
+        goal = self.goal.metric.name, str(self.goal.budget)
+        listed = self.lists_top and tuple(oracle.top)
+        return repr((goal, oracle.solver, seeded and oracle.seed, listed, self.keep_fields))
+
+    def _add_answer(self, line: Json, solved: _Solved) -> None:
+        document, posed, solution = solved
+        labels = [0] * len(document.utterances)
+        for j in solution.selection:
+            labels[j] = 1
+        line.update(
+            selection=solution.selection,
+            score=posed.scored(solution.value),
+            bound=posed.scored(solution.bound),
+            status=solution.status.value,
+            length=posed.problem.knapsack.length(solution.selection),
+            labels=labels,
+        )
+        if self.lists_top:
+            listed = solution.extracts()
+            line.update(
+                top=[{"selection": each, "score": posed.scored(value)} for each, value in listed],
+                top_proven=_is_complete(solution),
+                top_capped=bool(solution.ranking and solution.ranking.capped),
+                soft_labels=_shares(listed, len(labels)),
+            )
+        line["signature"] = self.goal.signature(document)
+
+
+def _each(step: Callable[[T], U], tasks: Iterable[T | InputError]) -> list[U | InputError]:
+    """A refusal takes the place of its task, and passes through later steps."""
+    results: list[U | InputError] = []
+    for task in tasks:
+        try:
+            results.append(task if isinstance(task, InputError) else step(task))
+        except InputError as refusal:
+            results.append(refusal)
+    return results
+
+
+def _is_complete(solution: Solution) -> bool:
+    """With no ranking there was nothing to search, or only the best extract was asked for."""
+    return solution.ranking.proven if solution.ranking else solution.value == solution.bound
+
+
+def _shares(extracts: Sequence[tuple[Selection, Value]], utterances: int) -> list[float]:
+    counts = [0] * utterances
+    for selection, _ in extracts:
+        for j in selection:
+            counts[j] += 1
+    return [count / (len(extracts) or 1) for count in counts]
+
+
+def _kept(document: Document, fields: Fields | None) -> Json:
+    """The record's own fields, and the utterances that the labels refer to if it lacks them."""
+    if fields is None:
+        return {"utterances": document.texts, "references": document.references}
+    has_utterances = "utterances" in fields or document.texts in fields.values()
+    kept: Json = {} if has_utterances else {"utterances": document.texts}
+    for key, value in fields.items():
+        name = str(key)
+        if name == "id" and value == document.id:
+            continue
+        if name in _OURS:
+            while name in _OURS or name in fields:
+                name = f"input_{name}"
+        kept[name] = value
+    return kept

@@ -1,0 +1,74 @@
+"""A sum of metrics, such as `rouge-1:f+rouge-2:f`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple
+
+from packsum.budget import Fill
+from packsum.document import Document, Selection
+from packsum.eval.metrics.metric import Judge, Metric
+from packsum.eval.scoring import Scoring
+from packsum.eval.wording import Wording
+from packsum.lazy import OnFirstUse
+from packsum.oracle.composites import Scaled
+
+if TYPE_CHECKING:
+    from packsum.oracle import merging
+else:  # It loads numba, which scoring alone does not need.
+    merging = OnFirstUse("packsum.oracle.merging")
+
+
+class _Judge(NamedTuple):
+    parts: list[Judge]
+
+    def score(self, selection: Selection) -> Fraction:
+        return reduce(add, [part.score(selection) for part in self.parts])
+
+    def score_text(self, sentences: Sequence[str]) -> Fraction:
+        return reduce(add, [part.score_text(sentences) for part in self.parts])
+
+    def objective(self) -> Scaled:
+        return merging.sum_of([part.objective() for part in self.parts])
+
+
+@dataclass(frozen=True)
+class Summed:
+    parts: tuple[Metric, ...]
+
+    @property
+    def name(self) -> str:
+        return "+".join(part.name for part in self.parts)
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.parts[0].scoring
+
+    @property
+    def heading(self) -> str:
+        return ", ".join(self._shared([part.heading for part in self.parts], ", ", " + "))
+
+    @property
+    def is_recall(self) -> bool:
+        return all(part.is_recall for part in self.parts)
+
+    @property
+    def fill(self) -> Fill:
+        return Fill(full=any(part.fill.full for part in self.parts))
+
+    def ground_truth(self, document: Document) -> str:
+        return " and ".join(dict.fromkeys(part.ground_truth(document) for part in self.parts))
+
+    def signature(self, document: Document) -> str:
+        return "|".join(self._shared([part.signature(document) for part in self.parts], "|", "+"))
+
+    def judge(self, wording: Wording) -> _Judge:
+        return _Judge([part.judge(wording) for part in self.parts])
+
+    @staticmethod
+    def _shared(labels: list[str], separator: str, plus: str) -> list[str]:
+        """The parts' names, and then once the settings that follow the name of each ROUGE."""
+        names, _, settings = zip(*(label.partition(separator) for label in labels), strict=True)
+        return [plus.join(names), *filter(None, [max(settings)])]

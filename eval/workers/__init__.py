@@ -1,0 +1,75 @@
+"""Runs jobs in this process, on this machine's cores or on a Dask cluster, all in one way."""
+
+import contextlib
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+from packsum.errors import InputError
+from packsum.eval.workers.pool import Pool
+
+T = TypeVar("T")
+Job = Callable[[], T]
+
+_ALONE_SECONDS = 2.0
+_JOBS_AHEAD = 4  # For each worker, so that one slow job does not leave the others idle at once.
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None
+    """How many local processes. None is one for each core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers take their place."""
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs > 0):
+            raise InputError(f"jobs must be a whole number above zero, not {self.jobs!r}")
+        if self.jobs and self.scheduler:
+            raise InputError("--jobs is for local processes; leave it out with --scheduler")
+
+    def run(self, jobs: Iterable[Job[T]], *, are_many: bool = False) -> Generator[T, None, None]:
+        """Their results, in order. Jobs are drawn only a little ahead, so memory stays level.
+
+        Local workers start once the jobs have proved slow enough to repay that, or if `are_many`.
+        """
+        waiting = iter(jobs)
+        if self.scheduler is None and (self.jobs == 1 or not are_many):
+            waiting = yield from _alone(waiting, _ALONE_SECONDS if self.jobs != 1 else None)
+        if first := list(islice(waiting, 1)):
+            with self._pool() as pool:
+                yield from _in_order(pool, chain(first, waiting))
+
+    def _pool(self) -> contextlib.AbstractContextManager[Pool]:
+        if self.scheduler is None:
+            from packsum.eval.workers.local import local_pool
+
+            return local_pool(self.jobs)
+        from packsum.eval.workers.cluster import cluster_pool
+
+        return cluster_pool(self.scheduler)
+
+
+def _alone(jobs: Iterator[Job[T]], seconds: float | None) -> Generator[T, None, Iterator[Job[T]]]:
+    """Run jobs here for so long, and return the rest."""
+    start = None
+    for job in jobs:
+        if seconds is not None and time.monotonic() - (start or time.monotonic()) > seconds:
+            return chain([job], jobs)
+        yield job()
+        start = start or time.monotonic()  # The first job also loads or compiles the kernels.
+    return jobs
+
+
+def _in_order(pool: Pool, jobs: Iterator[Job[T]]) -> Iterator[T]:
+    running = deque[Future[T]]()
+    for job in jobs:
+        running.append(pool.submit(job))
+        while running and (running[0].done() or len(running) >= _JOBS_AHEAD * pool.width()):
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()

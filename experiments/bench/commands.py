@@ -1,0 +1,53 @@
+"""Times a whole command, as a user's shell would."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from packsum.errors import SolverError
+
+PACKSUM = (sys.executable, "-m", "packsum")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mb: float
+    """Of its largest process."""
+
+
+def time_command(command: Sequence[object], folder: Path, cores: int | None = None) -> Cost:
+    """Only Linux can hold it to so many cores."""
+
+    def hold_to_cores() -> None:
+        if cores and sys.platform == "linux":
+            os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+
+    # An installed package has its bytecode.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    with (folder / "log.txt").open("w+") as log:
+        start = time.perf_counter()
+        with subprocess.Popen(
+            list(map(str, command)),
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            preexec_fn=hold_to_cores,
+        ) as process:
+            try:
+                _, status, usage = os.wait4(process.pid, 0)
+            except BaseException:
+                process.terminate()
+                raise
+        seconds = time.perf_counter() - start
+        if status:
+            raise SolverError(f"a timed command failed: {Path(log.name).read_text()[-300:]}")
+    return Cost(seconds, megabytes(usage.ru_maxrss))
+
+
+def megabytes(peak_resident: int) -> float:
+    return peak_resident / (2**20 if sys.platform == "darwin" else 2**10)

@@ -1,0 +1,73 @@
+"""How often, and by how much, greedy labels miss the optimum."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import click
+
+from packsum import api, defaults
+from packsum.cli import options
+from packsum.cli.run import run
+from packsum.document import Document
+from packsum.errors import InputError
+from packsum.eval.evaluation import Given
+from packsum.eval.layout import text_table
+from packsum.experiments.bench.greedy_script import greedy_selection
+from packsum.experiments.real_data import NEWS, QMSUM, SCITLDR, find
+from packsum.inputs import load
+
+_COLUMNS = ["data", "labeller", "documents", "proven", "optimum", "missed", "mean gap", "worst gap"]
+_SETS = {
+    "news": (NEWS, None),
+    "SciTLDR": (SCITLDR, None),
+    "QMSum, meetings": (QMSUM, None),
+    "QMSum, queries": (QMSUM, "specific_query_list"),
+}
+
+
+@click.command()
+@options.corpus
+@options.out("results/greedy-gap")
+def greedy_gap(corpus: str | None, out: Path) -> None:
+    """Compare the greedy script and the solver greedy with the optimum, at three sentences."""
+    sets = {corpus: load(corpus)} if corpus else dict(_real_sets())
+    if not sets:
+        raise InputError("no data: name a folder in PACKSUM_DATA, or a file with --corpus")
+    rows = [
+        [name, *row]
+        for number, (name, documents) in enumerate(sets.items(), 1)
+        for row in _rows(documents, out / str(number))
+    ]
+    click.echo("ROUGE-1 F + ROUGE-2 F at 3u. Gaps are shares of the optimum, where it is missed.")
+    click.echo(text_table(_COLUMNS, rows, labels=2))
+
+
+def _real_sets() -> Iterator[tuple[str, list[Document]]]:
+    for name, (file, field) in _SETS.items():
+        if path := find(file):
+            yield name, load(path, reference_field=field)
+
+
+def _rows(documents: Sequence[Document], folder: Path) -> Iterator[list[str]]:
+    """The script knows one reference, so everyone gets the first."""
+    documents = [replace(each, references=each.references[:1]) for each in documents]
+    chosen = {d.id: greedy_selection(d.texts, " ".join(d.references[0])) for d in documents}
+    systems: dict[str, Given] = {
+        "greedy script": lambda document: chosen[document.id],
+        "greedy": "greedy",
+    }
+    report = api.evaluate(documents, defaults.LABEL_METRIC, budget="3u", systems=systems)
+    report.write(folder)
+    for system in systems:
+        rows = [row for row in report.rows if row.system == system]
+        gaps = [1 - row.score / row.optimum for row in rows if row.score < row.optimum]
+        counts = len(rows), sum(row.optimum == row.bound for row in rows)
+        shares = len(gaps) / len(rows), fmean(gaps or [0]), max(gaps, default=0)
+        optimum = fmean(row.optimum for row in rows)
+        yield [system, *map(str, counts), f"{optimum:.3f}", *(f"{each:.1%}" for each in shares)]
+
+
+if __name__ == "__main__":
+    run(greedy_gap)

@@ -1,0 +1,15 @@
+"""Data sets that packsum does not download. CONTRIBUTING.md says where they come from."""
+
+import logging
+from pathlib import Path
+
+from packsum.corpora.archive import data_folder
+
+NEWS, SCITLDR, QMSUM = "news-100.jsonl", "scitldr-test.jsonl", "qmsum-test.jsonl"
+
+
+def find(name: str) -> Path | None:
+    if (path := data_folder() / name).exists():
+        return path
+    logging.getLogger(__name__).warning("skipped what needs %s; or name data with CORPUS=", path)
+    return None

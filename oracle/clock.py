@@ -1,0 +1,27 @@
+"""A clock that leaves out compiling and loading kernels, so no time limit is spent on that."""
+
+import threading
+import time
+
+
+class _Pauses(threading.local):
+    depth, since, total = 0, 0.0, 0.0
+
+
+_pauses = _Pauses()
+
+
+def working_seconds() -> float:
+    return time.monotonic() - _pauses.total
+
+
+def pause() -> None:
+    if not _pauses.depth:
+        _pauses.since = time.monotonic()
+    _pauses.depth += 1
+
+
+def resume() -> None:
+    _pauses.depth -= 1
+    if not _pauses.depth:
+        _pauses.total += time.monotonic() - _pauses.since

@@ -1,0 +1,77 @@
+"""Composite objectives, through the optima of their parts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+
+from packsum.document import Selection
+from packsum.oracle.composites import Bounded, Maximum, Scaled, Sum
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.merging import merged
+from packsum.oracle.solvers import Settings, greedy
+from packsum.problem import Answer, Problem, Value
+
+Solve = Callable[[Problem, Deadline], Answer]
+
+_POOL = 300  # The utterances that a local search may add.
+_TRIALS = 10_000  # The extracts that it may score, from each start.
+
+
+def best_of_parts(problem: Problem, deadline: Deadline, solve: Solve) -> Answer:
+    maximum = problem.objective
+    assert isinstance(maximum, Maximum)
+    selections, bounds = _solve_each(problem, maximum.parts, deadline, solve)
+    return Answer(max(selections, key=maximum.value), max(bounds))
+
+
+def bound_and_climb(problem: Problem, deadline: Deadline, solve: Solve) -> Answer:
+    """The optima of the relaxed parts add up to a bound. A local search starts from each."""
+    objective, knapsack = problem.objective, problem.knapsack
+    assert isinstance(objective, Bounded | Sum)
+    parts = merged(objective.parts) if isinstance(objective, Sum) else [objective.relaxation]
+    starts, bounds = _solve_each(problem, parts, deadline.share(1 / 2), solve)
+    greedily = greedy.solve(problem, deadline.share(1 / 2), Settings()).selection
+    starts += [each for each in (greedily, problem.start()) if each is not None]
+    alone = {j: objective.value((j,)) for j in knapsack.candidates() if not deadline.passed()}
+    pool = sorted(alone, key=lambda j: -alone[j])[:_POOL]
+    climbed = (_climb(problem, start, pool, deadline) for start in dict.fromkeys(starts))
+    return Answer(max(climbed, key=objective.value), sum(bounds))
+
+
+def _solve_each(
+    problem: Problem, parts: Sequence[Scaled], deadline: Deadline, solve: Solve
+) -> tuple[list[Selection], list[Value]]:
+    """Each part's best extract, and a bound on its score. They share the time."""
+    selections, bounds = [], []
+    for done, (objective, factor) in enumerate(parts):
+        answer, bound = Answer(None), objective.ceiling()
+        if bound and not deadline.passed():
+            share = deadline.share(1 / (len(parts) - done))
+            answer = solve(Problem(problem.knapsack, objective), share)
+        selections.append(problem.start() if answer.selection is None else answer.selection)
+        bounds.append(factor * (bound if answer.bound is None else min(bound, answer.bound)))
+    return selections, bounds
+
+
+def _climb(problem: Problem, start: Selection, pool: list[int], deadline: Deadline) -> Selection:
+    """Go round the utterances, and take each move that helps, until a whole round finds none."""
+    best, value, trials, idle = start, problem.objective.value(start), 0, 0
+    everyone = list(dict.fromkeys([*pool, *start]))
+    for j in cycle(everyone):
+        if idle == len(everyone) or trials > _TRIALS or deadline.passed():
+            break
+        idle += 1
+        for moved in islice(filter(problem.knapsack.allows, _moves(best, j)), 30):
+            trials += 1
+            if (found := problem.objective.value(moved)) > value:
+                best, value, idle = moved, found, 0
+                break
+    return best
+
+
+def _moves(selection: Selection, j: int) -> Iterator[Selection]:
+    """Drop j; or add it, alone or in place of another."""
+    if j in selection:
+        yield tuple(i for i in selection if i != j)
+        return
+    for gone in (None, *selection):
+        yield tuple(sorted([j, *(i for i in selection if i != gone)]))

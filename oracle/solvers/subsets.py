@@ -1,0 +1,13 @@
+"""Branch and bound over subsets, alone. It suits extracts of a few utterances."""
+
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.solvers import Settings
+from packsum.oracle.subsets.ranking import rank
+from packsum.problem import Answer, Problem
+
+ACCEPTS = (object,)
+METHODS = ()
+
+
+def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
+    return rank(problem, settings.top, deadline).answer()

@@ -1,0 +1,249 @@
+"""The depth-first search. It runs for a given amount of work, and can be resumed.
+
+A node is an extract and a pool of utterances that may join it. The most promising one joins first,
+and then leaves the pool, so no extract is met twice. `guide.py` has the bound.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from packsum.oracle.kernel import Floats, Ints, kernel, lean_kernel
+from packsum.oracle.subsets.guide import (
+    MARGIN,
+    Guide,
+    count_in,
+    critical_density,
+    gain_of,
+    guide_of,
+)
+from packsum.oracle.subsets.shelf import WORDS, Shelf, admit, is_better, new_shelf, present
+from packsum.oracle.subsets.terms import (
+    Tallies,
+    Terms,
+    empty_tallies,
+    least_step,
+    rounding,
+    toggle,
+)
+
+UNSTARTED, PAUSED, DONE, TOO_DEEP = range(4)
+
+_MOST_CELLS = 2**22  # Of the stack, which may cut off extracts of more than 8 utterances.
+
+
+class Rules(NamedTuple):
+    """A `Knapsack`, and what to look for."""
+
+    lengths: Ints
+    words: Ints
+    capacity: int
+    least: int
+    full: bool
+    floor: float
+    """No lower value is of interest."""
+    grain: float
+    """A number of which all factors are multiples, or 0 if the terms only bound the objective."""
+    only_ties: bool
+
+
+class Stack(NamedTuple):
+    """Row d of each table belongs to the node with d utterances."""
+
+    pools: NDArray[np.int64]
+    gains: NDArray[np.float64]
+    """What each utterance of the pool would add to the node's worth."""
+    notes: NDArray[np.int64]
+
+
+POOL_SIZE, MEMBER, TOTALS = 0, 1, 2
+"""The rows of `notes`: for each node its pool's size and its next member, and then these:"""
+STATE, DEPTH, HELD, CUT_OFF = range(4)
+
+
+Progress = tuple[int, int, bool, Floats, NDArray[np.int64]]
+"""The state, the work done, whether the search is *decisive*, and the shelf's filled part.
+
+A decisive search can tell every two different values apart, so its shelf has exactly the best
+extracts that are not padded. Any other shelf has the highest values in floating point.
+"""
+
+
+@kernel
+def begin(
+    terms: Terms, rules: Rules, places: int, allowed: int
+) -> tuple[Progress, tuple[Stack, Shelf] | None]:
+    """Set a search up, and `advance` it. If it pauses, this also gives what it takes to go on."""
+    count = len(rules.lengths)
+    depth = min(count, rules.capacity, max(8, _MOST_CELLS // max(count, places // 4)))
+    shape = depth + 1, count
+    stack = Stack(np.empty(shape, np.int64), np.empty(shape), np.zeros((3, depth + 4), np.int64))
+    shelf = new_shelf(places, depth, len(terms))
+    progress, paused = advance(terms, rules, stack, shelf, allowed), None
+    if progress[0] == PAUSED:
+        paused = stack, shelf
+    return progress, paused
+
+
+@kernel
+def advance(terms: Terms, rules: Rules, stack: Stack, shelf: Shelf, allowed: int) -> Progress:
+    guide, tallies = guide_of(terms), empty_tallies(terms)
+    deepest, count = len(stack.pools) - 1, len(rules.lengths)
+    step = least_step(terms, rules.grain, rules.lengths, rules.capacity)
+    pool_size, members, totals = stack.notes[POOL_SIZE], stack.notes[MEMBER], stack.notes[TOTALS]
+    drops_idle = step > 0 and not (rules.full or rules.least)
+    worth, density, scratch = np.empty(deepest + 1), np.empty(count), np.empty(count, np.int64)
+    worth[0], below, room, words = guide.constant, guide.base, rules.capacity, 0
+
+    depth, held = totals[DEPTH], totals[HELD]
+    if totals[STATE] == UNSTARTED:
+        for j in range(count):
+            scratch[j] = j
+        pool_size[0] = _fill_pool(guide, rules, stack, 0, scratch, room, drops_idle)
+    for d in range(depth):
+        j = members[d]
+        worth[d + 1] = worth[d] + gain_of(guide, j)
+        count_in(guide, j, 1)
+        below, room, words = below + guide.size[j], room - rules.lengths[j], words + rules.words[j]
+
+    work, state = count, PAUSED
+    while work <= allowed + count:
+        work += 10 + pool_size[depth]
+        goal = _goal(rules, shelf, held, step, words + 1)
+        pool, gains = stack.pools[depth, : pool_size[depth]], stack.gains[depth]
+        pool_size[depth] = _narrow(
+            guide, rules.lengths, pool, gains, worth[depth], below, room, goal, density, scratch
+        )
+        if pool_size[depth] and depth < deepest:
+            _promote(guide, pool[: pool_size[depth]], gains, density, worth[depth], below, goal)
+            pool_size[depth] -= 1
+            j = members[depth] = pool[pool_size[depth]]
+            worth[depth + 1], sign = worth[depth] + gains[pool_size[depth]], 1
+        elif depth:
+            totals[CUT_OFF] |= pool_size[depth] > 0
+            j, sign = members[depth - 1], -1
+        else:
+            state = TOO_DEEP if totals[CUT_OFF] else DONE
+            break
+        count_in(guide, j, sign)
+        depth, below = depth + sign, below + sign * guide.size[j]
+        room, words = room - sign * rules.lengths[j], words + sign * rules.words[j]
+        if sign < 0:
+            continue
+
+        goal = _goal(rules, shelf, held, step, words)
+        if worth[depth] >= goal * below * (1 - MARGIN) and rules.capacity - room >= rules.least:
+            work += depth * (20 + count // 8)
+            held = _consider(terms, rules, tallies, members[:depth], room, words, shelf, held, step)
+        others = pool[: pool_size[depth - 1] if room else 0]
+        pool_size[depth] = _fill_pool(guide, rules, stack, depth, others, room, drops_idle)
+        work += 3 * len(others)
+    totals[STATE], totals[DEPTH], totals[HELD] = state, depth, held
+    return state, work, step > 0, shelf.values[:held], shelf.rows[:held]
+
+
+@lean_kernel
+def _goal(rules: Rules, shelf: Shelf, held: int, step: float, words: int) -> float:
+    """The least value with which an extract of so many words could get onto the shelf."""
+    if held == len(shelf.values) - 1:
+        return float(shelf.values[0] + step * (words > shelf.rows[0, WORDS]))
+    return float(shelf.values[0]) if held and step and rules.only_ties else rules.floor
+
+
+@lean_kernel
+def _fill_pool(
+    guide: Guide, rules: Rules, stack: Stack, depth: int, offered: Ints, room: int, drops_idle: bool
+) -> int:
+    """An utterance that can add nothing, not even a seam, would pad any extract from here on."""
+    size = 0
+    for j in offered:
+        if 0 < rules.lengths[j] <= room:
+            gain = gain_of(guide, j)
+            stack.pools[depth, size], stack.gains[depth, size] = j, gain
+            size += gain > 0 or guide.may_start_seam[j] or not drops_idle
+    return size
+
+
+@lean_kernel
+def _narrow(
+    guide: Guide,
+    lengths: Ints,
+    pool: Ints,
+    gains: Floats,
+    worth: float,
+    below: int,
+    room: int,
+    goal: float,
+    density: Floats,
+    scratch: Ints,
+) -> int:
+    """Keep the utterances that an extract of value `goal` could add."""
+    if not len(pool):
+        return 0
+    for place, j in enumerate(pool):
+        density[place] = (gains[place] - goal * guide.size[j]) / lengths[j]
+    rent = critical_density(density, lengths, pool, room, scratch)
+    hope = worth + rent * room
+    for place, j in enumerate(pool):
+        hope += max(0.0, density[place] - rent) * lengths[j]
+    slack = hope - goal * below + MARGIN * (hope + goal * abs(below))
+
+    kept = 0
+    for place, j in enumerate(pool):
+        if slack + min(0.0, density[place] - rent) * lengths[j] >= 0:
+            pool[kept], gains[kept], density[kept] = j, gains[place], density[place]
+            kept += 1
+    return kept
+
+
+@lean_kernel
+def _promote(
+    guide: Guide, pool: Ints, gains: Floats, density: Floats, worth: float, below: int, goal: float
+) -> None:
+    """Put the most promising utterance last: the densest, unless it can pass the goal at once."""
+    densest = finest = 0
+    highest = goal
+    for place, j in enumerate(pool):
+        if density[place] > density[densest]:
+            densest = place
+        if worth + gains[place] > highest * (below + guide.size[j]) > 0:
+            finest, highest = place, (worth + gains[place]) / (below + guide.size[j])
+    best, last = finest if highest > goal else densest, len(pool) - 1
+    pool[best], pool[last] = pool[last], pool[best]
+    gains[best], gains[last] = gains[last], gains[best]
+
+
+@lean_kernel
+def _consider(
+    terms: Terms,
+    rules: Rules,
+    tallies: Tallies,
+    members: Ints,
+    room: int,
+    words: int,
+    shelf: Shelf,
+    held: int,
+    step: float,
+) -> int:
+    """Value an extract with its seams, and shelve it if it belongs. Returns how many are held."""
+    tolerance = rounding(terms) if step else 0.0
+    value = toggle(terms, tallies, members)
+    present(shelf, value, words, members, tallies.above, tallies.below)
+    if held == len(shelf.values) - 1:
+        belongs = is_better(shelf, held, 0, tolerance)
+    else:
+        belongs = value * (1 + rounding(terms)) >= _goal(rules, shelf, held, step, words)
+    if rules.full:
+        for j in range(len(rules.lengths) if belongs else 0):
+            belongs &= tallies.chosen[0, j] or not 0 < rules.lengths[j] <= room
+    elif step:
+        for at in range(len(members)):
+            if belongs and rules.capacity - room - rules.lengths[members[at]] >= rules.least:
+                belongs = toggle(terms, tallies, members[at : at + 1]) < value * (1 - tolerance)
+                toggle(terms, tallies, members[at : at + 1])
+    toggle(terms, tallies, members)
+    if not belongs:
+        return held
+    outranks_all = step and rules.only_ties and held and value * (1 - tolerance) > shelf.values[0]
+    return admit(shelf, 0 if outranks_all else held, tolerance)

@@ -1,0 +1,158 @@
+"""The best extracts in exact arithmetic, from what the compiled search finds."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
+
+import numpy as np
+
+from packsum.document import Selection
+from packsum.oracle.composites import Bounded, Maximum, Scaled, Sum, total
+from packsum.oracle.coverage import Coverage
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.ratio import Ratio, as_ratio
+from packsum.oracle.subsets.branching import DONE, PAUSED, Progress, Rules, advance, begin
+from packsum.oracle.subsets.shelf import COUNT, MEMBERS
+from packsum.oracle.subsets.terms import Term
+from packsum.oracle.trimming import less_padding
+from packsum.problem import Objective, Problem, Ranking, Top, Value
+
+_SLICE = 3_000_000  # The work between two looks at the clock: some hundredths of a second.
+_RESCORING = 10_000  # The work that an exact value counts as.
+_MOST_SHELVED = 2**20
+_ABOVE_ZERO = 1e-100
+_ROUNDING = 1e-12
+
+
+def rank(
+    problem: Problem,
+    top: Top,
+    deadline: Deadline,
+    work: float = math.inf,
+    known: Iterable[Selection] = (),
+) -> Ranking:
+    """`known` extracts are not padded. They give the search a start, and stay if none is better."""
+    search = _Search(problem, top, deadline, work)
+    for selection in known:
+        search.offer(selection, problem.objective.value(selection))
+    if terms := _terms_of(problem.objective):
+        proven = search.exhaust(terms, is_exact=True)
+    else:
+        proven = all(search.exhaust(each, is_exact=False) for each in _covers(problem.objective, 1))
+    extracts = search.podium or [((), 0)] * search.may_be_empty
+    return Ranking(extracts[: top.most], proven, len(extracts) > top.most)
+
+
+def _terms_of(objective: Objective) -> Sequence[Scaled] | None:
+    """None unless it is a sum of ratios."""
+    parts = objective.parts if isinstance(objective, Sum) else [Scaled(objective, 1)]
+    for part, _ in parts:
+        if not isinstance(part, (Ratio, Coverage)):
+            return None
+    return parts
+
+
+def _covers(objective: Objective, factor: Value) -> Iterator[list[Scaled]]:
+    """Sums of ratios, the highest of which is never below the objective."""
+    if not isinstance(objective, Sum | Maximum | Bounded):
+        yield [Scaled(objective, factor)]
+        return
+    parts = [objective.relaxation] if isinstance(objective, Bounded) else objective.parts
+    choices = [_covers(part.objective, factor * part.factor) for part in parts]
+    if isinstance(objective, Maximum):
+        yield from chain(*choices)
+    else:
+        yield from (list(chain(*choice)) for choice in product(*choices))
+
+
+class _Search:
+    def __init__(self, problem: Problem, top: Top, deadline: Deadline, work: float) -> None:
+        self._problem, self._deadline, self._work = problem, deadline, work
+        self._only_ties, self._places = top.ties, top.most + top.ties  # One more shows the cap.
+        self.may_be_empty = problem.knapsack.is_filled(())
+        self.podium: list[tuple[Selection, Value]] = []
+
+    def offer(self, selection: Selection, value: Value) -> None:
+        podium, entry = self.podium, (selection, value)
+        at = bisect_left(podium, self._order(entry), key=self._order) if podium else 0
+        if selection and podium[at : at + 1] != [entry]:
+            podium.insert(at, entry)
+            del podium[self._places :]
+            while self._only_ties and podium[-1][1] != podium[0][1]:
+                podium.pop()
+
+    def exhaust(self, cover: Sequence[Scaled], *, is_exact: bool) -> bool:
+        """Offer every extract that this sum could put on the podium. False if cut short.
+
+        Where the search is not decisive, its values are bounds. Then extracts are scored in order
+        of their bounds, from ever longer lists, until the next could not get on the podium.
+        """
+        places, scored_above = self._places, math.inf
+        while True:
+            state, _, is_decisive, bounds, rows = self._shelve(cover, places, is_exact=is_exact)
+            if is_decisive:
+                for row in rows.tolist():
+                    end = MEMBERS + row[COUNT]
+                    self.offer(
+                        tuple(row[MEMBERS:end]), total(cover, row[end::2], row[end + 1 :: 2])
+                    )
+                return state == DONE
+            for place in (-bounds).argsort(kind="stable"):
+                if bounds[place] * (1 + _ROUNDING) < self._floor():
+                    return state == DONE
+                members = rows[place, MEMBERS : MEMBERS + rows[place, COUNT]]
+                if bounds[place] <= scored_above and not self._rescore(tuple(members.tolist())):
+                    return False
+            if len(bounds) < places or state != DONE or places > _MOST_SHELVED:
+                return len(bounds) < places and state == DONE
+            places, scored_above = min(32 * places, _MOST_SHELVED + 1), bounds[0]
+
+    def _order(self, entry: tuple[Selection, Value]) -> tuple[float, Value, int, Selection]:
+        """The float decides most comparisons, and never against the exact value."""
+        selection, value = entry
+        return -float(value), -value, self._problem.knapsack.words_in(selection), selection
+
+    def _floor(self) -> float:
+        if len(self.podium) == self._places or (self._only_ties and self.podium):
+            return float(self.podium[-1][1])
+        return _ABOVE_ZERO if self.may_be_empty else 0.0
+
+    def _rescore(self, selection: Selection) -> bool:
+        """False if there is no time or work left for it."""
+        if self._work <= 0 or self._deadline.passed():
+            return False
+        self._work -= _RESCORING
+        value = self._problem.objective.value(selection)
+        if float(value) >= self._floor() and less_padding(self._problem, selection, value) is None:
+            self.offer(selection, value)
+        return True
+
+    def _shelve(self, cover: Sequence[Scaled], places: int, *, is_exact: bool) -> Progress:
+        knapsack, terms, denominator = self._problem.knapsack, [], 1
+        for objective, factor in cover:
+            ratio = as_ratio(objective)
+            terms.append(Term(ratio.numerator, ratio.size, ratio.base, float(factor)))
+            denominator = math.lcm(denominator, factor.denominator)
+        if len(terms) == 1:  # The search is compiled once for each number of terms.
+            terms.append(terms[0]._replace(factor=0.0))
+        count = len(knapsack.lengths)
+        rules = Rules(
+            np.fromiter(knapsack.lengths, np.int64, count),
+            np.fromiter(knapsack.words or knapsack.lengths, np.int64, count),
+            knapsack.capacity,
+            knapsack.least,
+            knapsack.full,
+            self._floor(),
+            is_exact / denominator,
+            self._only_ties,
+        )
+        progress, paused = begin(tuple(terms), rules, places, self._slice())
+        self._work -= progress[1]
+        while paused and progress[0] == PAUSED and (allowed := self._slice()) > 0:
+            progress = advance(tuple(terms), rules, *paused, allowed)
+            self._work -= progress[1]
+        return progress
+
+    def _slice(self) -> int:
+        return int(min(self._work, _SLICE)) if self._deadline.remaining() else 0

@@ -1,0 +1,1 @@
+"""From spelled text to the oracle's integers, in compiled code."""

@@ -1,0 +1,83 @@
+"""The items of a JSON list, one at a time, however long the list is."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from packsum import limits
+from packsum.readers.jsonl import DECODER, broken, shallow
+from packsum.readers.sources import Source, require_text, too_long
+
+_PIECE = 2**16
+_FILLED = re.compile(r"[^ \t\n]")
+_LONGEST_TOKEN = 10  # An error so near the end of the text may be a token that was cut in two.
+
+
+def items_of(source: Source) -> Iterator[object]:
+    with source.characters() as stream:
+        window = _Window(stream, source)
+        try:
+            window.take("[")
+            while window.peek() != "]":
+                yield window.value()
+                if window.peek() != "]":
+                    window.take(",")
+            window.take("]")
+            if window.peek():
+                raise window.error("Extra data")
+        except (json.JSONDecodeError, RecursionError, OverflowError) as error:
+            raise broken(error, source.name, window.line, window.indent) from None
+
+
+class _Window:
+    """Some of the file, from the `line` and `indent` at which `_text` starts."""
+
+    def __init__(self, stream: IO[str], source: Source) -> None:
+        self._stream, self._source = stream, source
+        self._text, self._at, self.line, self.indent = "", 0, 1, 0
+
+    def peek(self) -> str:
+        """The next character that is not whitespace, or nothing at the end."""
+        while not (found := _FILLED.search(self._text, self._at)):
+            self._at = len(self._text)
+            if not self._read_on():
+                return ""
+        self._at = found.start()
+        return found[0]
+
+    def take(self, character: str) -> None:
+        if self.peek() != character:
+            raise self.error(f"Expecting {character!r}")
+        self._at += 1
+
+    def value(self) -> object:
+        while True:
+            try:
+                value, end = DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                at_end = error.pos + _LONGEST_TOKEN > len(self._text)
+                if not ((at_end or error.msg.startswith("Unterminated")) and self._read_on()):
+                    raise
+            except ValueError:
+                raise OverflowError from None
+            else:
+                if end + _LONGEST_TOKEN <= len(self._text) or not self._read_on():
+                    start, self._at = self._at, end
+                    return shallow(value, self._text[start:end])
+
+    def error(self, cause: str) -> json.JSONDecodeError:
+        return json.JSONDecodeError(cause, self._text, self._at)
+
+    def _read_on(self) -> bool:
+        """Let go of what is done, and at least double the rest. At the end, change nothing."""
+        done, rest = self._text[: self._at], self._text[self._at :]
+        line = self.line + done.count("\n")
+        if len(rest) > limits.RECORD_CHARACTERS:
+            raise too_long(self._source.origin(line))
+        if not (piece := self._stream.read(max(_PIECE, len(rest)))):
+            return False
+        self.indent = len(done) - 1 - done.rfind("\n") + self.indent * (line == self.line)
+        self._text, self._at = require_text(rest + piece, self._source.name, line), 0
+        self.line = line
+        return True

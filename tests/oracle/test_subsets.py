@@ -1,0 +1,154 @@
+"""The best extract, the top K and the ties against brute force, for single metrics and sums."""
+
+from dataclasses import replace
+
+import pytest
+
+import packsum
+from packsum.eval.best import Oracle, verify
+from packsum.eval.goal import Goal
+from packsum.oracle.merging import merged
+from packsum.oracle.subsets import ranking
+from packsum.problem import Top
+from tests import brute_force
+from tests.cases import document, hard_document, varied_case
+
+BOTH_F = "rouge-1:f+rouge-2:f"
+METRICS = [
+    BOTH_F,
+    "rouge-2:r",
+    "rouge-2:f",
+    "rouge-1:r+rouge-2:r",
+    "rouge-2:r+rouge-2:f",
+    "rouge-2:r+rouge-3:r",
+    "wp",
+    "wp+rouge-2:f",
+    "rouge-l:f",
+    "rouge-1:f+rouge-lsum:r",
+]
+TOPS = [Top(), Top(2), Top(7), Top(1000, ties=True), Top(2, ties=True)]
+
+
+def cases(metric, count, **shape):
+    for seed in range(count):
+        is_plain = all(part[-3] in "123" for part in metric.split("+") if "rouge" in part)
+        mode = "utterance" if is_plain and seed % 4 == 3 else "text"
+        fill = "none" if seed % 3 else None
+        yield varied_case(seed, "wp", mode=mode, fill=fill, **shape)
+
+
+def solved(case, metric, top, solver="subsets", **settings):
+    posed = Goal.parse(**{**case.settings, "metric": metric, **settings}).pose(case.document)
+    oracle = Oracle(solver, top=top)
+    solution = oracle.optimize(case.document, posed.problem, oracle.deadline())
+    verify(case.document, posed, solution)
+    return solution, [(each, posed.factor * value) for each, value in solution.extracts()]
+
+
+def assert_ranked(case, metric, solver="subsets", multi_ref="pooled"):
+    scores = case.exact_scores(metric, multi_ref)
+    everything = [(each, scores[each]) for each in brute_force.ranking(scores, case.texts)]
+    for top in TOPS:
+        wanted = [each for each in everything if not top.ties or each[1] == everything[0][1]]
+        solution, found = solved(case, metric, top, solver, multi_ref=multi_ref)
+        assert found == wanted[: top.most], (case, top)
+        assert solution.status == ("optimal" if scores else "infeasible")
+        if scores:
+            assert solution.ranking.proven
+            assert solution.ranking.capped == (top.ties and len(wanted) > top.most)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_rankings_equal_brute_force(metric):
+    for case in cases(metric, 200 if metric == BOTH_F else 50, size=8):
+        assert_ranked(case, metric, "auto")
+
+
+@pytest.mark.parametrize("metric", [BOTH_F, "rouge-2:r", "rouge-l:f+rouge-1:r"])
+def test_against_the_best_reference(metric):
+    for case in cases(metric, 30, size=7):
+        assert_ranked(case, metric, multi_ref="best")
+
+
+def test_a_few_utterances_of_many():
+    for case in cases(BOTH_F, 12, size=14, words=(5, 12), longest=8):
+        assert_ranked(replace(case, capacity=3, unit="u"), BOTH_F)
+
+
+@pytest.mark.parametrize("metric", [BOTH_F, "rouge-l:f"])
+def test_a_search_that_pauses_at_every_node_finds_the_same(monkeypatch, metric):
+    monkeypatch.setattr(ranking, "_SLICE", 1)
+    for case in cases(metric, 30, size=7):
+        assert_ranked(case, metric)
+
+
+def test_where_floating_point_cannot_decide_exact_values_do(monkeypatch):
+    shelve = ranking._Search._shelve
+    monkeypatch.setattr(ranking._Search, "_shelve", lambda *a, is_exact: shelve(*a, is_exact=False))
+    for case in cases(BOTH_F, 40, size=7):
+        assert_ranked(case, BOTH_F)
+
+
+def test_large_denominators_are_not_left_to_floating_point(monkeypatch):
+    rescored, rescore = [], ranking._Search._rescore
+    monkeypatch.setattr(ranking._Search, "_rescore", lambda *a: rescored.append(a) or rescore(*a))
+    for words, is_rescored in (100, False), (20_000, True):
+        reference = " ".join(f"w{n}" for n in range(words))
+        best = packsum.solve(document(["w1 w2", "w4"], [reference]), BOTH_F, budget="3u")
+        assert (best.selection, best.status, bool(rescored)) == ((0, 1), "optimal", is_rescored)
+
+
+@pytest.mark.parametrize("metric", [BOTH_F, "rouge-2:r+rouge-2:f", "rouge-1:f+rouge-l:f"])
+def test_a_search_that_is_cut_short_has_a_valid_bound(monkeypatch, without_subsets, metric):
+    monkeypatch.setattr(ranking._Search, "_slice", lambda _: 1 if next(slices, False) else 0)
+    unproven = 0
+    for seed, case in enumerate(cases(metric, 60, size=8)):
+        if scores := case.exact_scores(metric):
+            slices = iter([True] * (seed % 5))
+            found = case.solve(metric=metric)
+            assert found.score == float(scores[found.selection]), case
+            assert found.score <= float(max(scores.values())) <= found.bound, case
+            assert found.selection in brute_force.ranking(scores, case.texts) or not found.selection
+            unproven += found.status == "feasible"
+    assert unproven > 5
+
+
+@pytest.mark.parametrize("metric", [BOTH_F, "rouge-2:f+rouge-1:f+wp"])
+def test_merged_parts_are_never_below_the_sum(metric):
+    merges = 0
+    for case in cases(metric, 60, size=7):
+        objective, _ = Goal.parse(metric, "99u", ngrams=case.mode).judge(case.document).objective()
+        parts = merged(objective.parts)
+        merges += len(parts) < len(objective.parts)
+        for selection, score in case.exact_scores(metric).items():
+            assert sum(factor * part.value(selection) for part, factor in parts) >= score, case
+    assert merges > 20
+
+
+@pytest.mark.parametrize("solver", ["auto", "cbc", "cpsat"])
+def test_a_sum_of_recalls_is_one_program(without_subsets, solver):
+    for case in cases("rouge-1:r+rouge-2:r", 25):
+        if scores := case.exact_scores("rouge-1:r+rouge-2:r"):
+            best = case.solve(metric="rouge-1+rouge-2", solver=solver)
+            assert (best.status, best.score) == ("optimal", float(max(scores.values()))), case
+
+
+def test_greedy_takes_a_sum():
+    for case in cases(BOTH_F, 40):
+        if scores := case.exact_scores(BOTH_F):
+            found = case.solve(metric=BOTH_F, solver="greedy")
+            assert (found.score, found.bound) == (float(scores[found.selection]), None)
+
+
+def test_a_stack_that_is_too_shallow_proves_nothing():
+    texts = [f"w{j}" for j in range(12)]
+    problem = Goal.parse("rouge-1", "12u").pose(document(texts, texts)).problem
+    search = ranking._Search(problem, Top(), Oracle().deadline(), 10**6)
+    state, *_ = search._shelve(ranking._terms_of(problem.objective), 2**21, is_exact=True)
+    assert state not in (ranking.DONE, ranking.PAUSED)
+
+
+def test_a_large_sum_is_bounded_closely():
+    found = packsum.solve(hard_document(), BOTH_F, budget="700w", time_limit=2)
+    assert found.status == "feasible"
+    assert found.score < found.bound <= 2
