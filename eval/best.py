@@ -2,16 +2,17 @@
 
 import logging
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from packsum import defaults
 from packsum.document import Document
 from packsum.errors import InputError, SolverError
 from packsum.eval.goal import Goal, Posed
 from packsum.extract import OracleExtract
+from packsum.lazy import OnFirstUse
 from packsum.oracle import interrupts
 from packsum.oracle.composites import is_loose
 from packsum.oracle.deadline import Deadline
-from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import (
     BEST,
     HEURISTICS,
@@ -23,6 +24,11 @@ from packsum.oracle.solvers import (
 )
 from packsum.problem import Problem, Solution, Status, Top
 from packsum.registry import name_in
+
+if TYPE_CHECKING:
+    from packsum.oracle import optimize
+else:  # It loads numba, which a process that only hands out work does not need.
+    optimize = OnFirstUse("packsum.oracle.optimize")
 
 _log = logging.getLogger(__name__)
 
@@ -41,10 +47,9 @@ class Oracle:
         if not isinstance(self.time_limit, int | float) or not self.time_limit > 0:
             raise InputError(f"the time limit must be seconds above zero, not {self.time_limit!r}")
         self.solver = name_in(SOLVERS, self.solver, "solver")
-        methods = load_solver(self.solver).METHODS
         if self.method is not None:
             self.method = name_in(RATIO_METHODS, self.method, "method")
-            if self.method not in methods:
+            if self.method not in load_solver(self.solver).METHODS:
                 raise InputError(f"the solver {self.solver} does not have the method {self.method}")
         if self.top != BEST and self.solver not in RANKERS:
             raise InputError(f"the solver {self.solver} finds one extract; --top needs auto")
@@ -54,19 +59,24 @@ class Oracle:
         if self.solver == "genetic" and goal.budget.amount is None:
             raise InputError("genetic needs a budget: it adds utterances until none fits")
 
+    def load(self) -> None:
+        """Import the solver, which is no part of any problem's time."""
+        load_solver(self.solver)
+
     def deadline(self, spent: float = 0.0) -> Deadline:
         return Deadline(min(self.time_limit, _LONGEST_LIMIT) - spent)
 
     def optimize(self, document: Document, problem: Problem, deadline: Deadline) -> Solution:
         """Call it, and pose the problem, with interrupts held back. Then `verify` the solution."""
         try:
-            return optimize(problem, self.solver, deadline, self._settings)
+            return optimize.optimize(problem, self.solver, deadline, self._settings)
         except InputError as refusal:
             raise document.error(str(refusal)) from None
 
     @interrupts.held_back()
     def solve(self, document: Document, goal: Goal) -> OracleExtract:
         self.check(goal)
+        self.load()
         deadline = self.deadline()
         problem, factor, _ = posed = goal.pose(document)
         solution = self.optimize(document, problem, deadline)

@@ -12,21 +12,20 @@ different ratios differ by 1 or more in it, as the values of every other program
 """
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
 from packsum.errors import InputError
 from packsum.knapsack import Knapsack
 from packsum.oracle.model import whole_program
-from packsum.oracle.program import Outcome, Program, Row
+from packsum.oracle.program import Program, Row, Run
 from packsum.oracle.ratio import Ratio
 from packsum.problem import Answer, Problem
 
 _LARGEST_OBJECTIVE = 2 * 10**7  # Beyond it, a step of 1 would drown in a solver's tolerances.
 
 
-def charnes_cooper(problem: Problem, run: Callable[[Program], Outcome]) -> Answer:
+def charnes_cooper(problem: Problem, run: Run) -> Answer:
     program, factor = linearized_program(problem)
     outcome = run(program)
     bound = None

@@ -12,17 +12,18 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby, pairwise
 
 from packsum.oracle.coverage import NO_TAIL, Coverage
+from packsum.oracle.deadline import Deadline
 from packsum.oracle.kernel import Ints
 from packsum.oracle.program import Program, Terms
 from packsum.problem import Problem
 
 
-def whole_program(problem: Problem) -> Program:
+def whole_program(problem: Problem, deadline: Deadline | None = None) -> Program:
     """The program of a problem, with no reduction."""
     assert isinstance(problem.objective, Coverage)
     knapsack = problem.knapsack
     lengths = {j: knapsack.lengths[j] for j in knapsack.candidates()}
-    program = coverage_program(problem.objective, lengths, knapsack.capacity)
+    program = coverage_program(problem.objective, lengths, knapsack.capacity, (), deadline)
     shortfall = [(x, -lengths[j]) for j, x in program.choices.items()]
     if knapsack.least:
         program.at_most(shortfall, -knapsack.least)
@@ -58,10 +59,14 @@ def _require_full(
 
 
 def coverage_program(
-    coverage: Coverage, lengths: Mapping[int, int], capacity: int, required: Collection[int] = ()
+    coverage: Coverage,
+    lengths: Mapping[int, int],
+    capacity: int,
+    required: Collection[int],
+    deadline: Deadline | None,
 ) -> Program:
     """`lengths` has the utterances that may be selected, in order."""
-    program = Program(coverage.constant)
+    program = Program(coverage.constant, deadline=deadline)
     for j in lengths:
         program.choices[j] = program.variable(
             f"x_{j}", lower=int(j in required), worth=int(coverage.gain[j]), whole=True
@@ -70,6 +75,7 @@ def coverage_program(
 
     supply: defaultdict[int, Terms] = defaultdict(list)
     for j, x in program.choices.items():
+        program.check_time(x)
         for gram, count in _row(j, coverage.hold_start, coverage.hold_gram, coverage.hold_count):
             supply[gram].append((x, count))
     if len(coverage.seam_gram):

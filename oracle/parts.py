@@ -31,10 +31,14 @@ def bound_and_climb(problem: Problem, deadline: Deadline, solve: Solve) -> Answe
     starts, bounds = _solve_each(problem, parts, deadline.share(1 / 2), solve)
     greedily = greedy.solve(problem, deadline.share(1 / 2), Settings()).selection
     starts += [each for each in (greedily, problem.start()) if each is not None]
-    alone = {j: objective.value((j,)) for j in knapsack.candidates() if not deadline.passed()}
+    ranking = deadline.share(1 / 2)
+    alone = {j: objective.value((j,)) for j in knapsack.candidates() if not ranking.passed()}
     pool = sorted(alone, key=lambda j: -alone[j])[:_POOL]
-    climbed = (_climb(problem, start, pool, deadline) for start in dict.fromkeys(starts))
-    return Answer(max(climbed, key=objective.value), sum(bounds))
+    climbed = [_climb(problem, starts[0], pool, deadline)]
+    for start in dict.fromkeys(starts[1:]):
+        if not deadline.passed():
+            climbed.append(_climb(problem, start, pool, deadline))
+    return Answer(max(climbed)[1], sum(bounds))
 
 
 def _solve_each(
@@ -52,7 +56,9 @@ def _solve_each(
     return selections, bounds
 
 
-def _climb(problem: Problem, start: Selection, pool: list[int], deadline: Deadline) -> Selection:
+def _climb(
+    problem: Problem, start: Selection, pool: list[int], deadline: Deadline
+) -> tuple[Value, Selection]:
     """Go round the utterances, and take each move that helps, until a whole round finds none."""
     best, value, trials, idle = start, problem.objective.value(start), 0, 0
     everyone = list(dict.fromkeys([*pool, *start]))
@@ -61,11 +67,13 @@ def _climb(problem: Problem, start: Selection, pool: list[int], deadline: Deadli
             break
         idle += 1
         for moved in islice(filter(problem.knapsack.allows, _moves(best, j)), 30):
+            if deadline.passed():
+                break
             trials += 1
             if (found := problem.objective.value(moved)) > value:
                 best, value, idle = moved, found, 0
                 break
-    return best
+    return value, best
 
 
 def _moves(selection: Selection, j: int) -> Iterator[Selection]:

@@ -1,12 +1,18 @@
 """An integer program, in a form that belongs to no one solver."""
 
+import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from packsum.document import Selection
+from packsum.oracle.deadline import Deadline
 from packsum.problem import Answer, ModelSize
+
+_log = logging.getLogger(__name__)
+
+MOST_VARIABLES = 250_000  # With more, a library and its model can pass 2 GB.
 
 Terms = list[tuple[int, int]]
 """A linear form, as (variable, coefficient) pairs that name each variable at most once."""
@@ -28,6 +34,10 @@ class Row(NamedTuple):
     equal: bool
 
 
+class Abandoned(Exception):
+    """A program could not be built within the time, or the memory, that a problem may take."""
+
+
 @dataclass
 class Program:
     """Maximize `constant + objective` subject to `rows`. Every number is an integer."""
@@ -38,15 +48,26 @@ class Program:
     rows: list[Row] = field(default_factory=list)
     choices: dict[int, int] = field(default_factory=dict)
     """For each utterance that may be selected, its binary variable."""
+    deadline: Deadline | None = None
+    """With one, building it may be `Abandoned`."""
 
     def variable(
         self, name: str, *, lower: int = 0, upper: int = 1, worth: int = 0, whole: bool = False
     ) -> int:
         self.variables.append(Variable(name, lower, upper, whole))
         number = len(self.variables) - 1
+        if self.deadline and number > MOST_VARIABLES:
+            _log.warning("the program has over %s variables: too many", f"{MOST_VARIABLES:,}")
+            raise Abandoned
+        self.check_time(number)
         if worth:
             self.objective.append((number, worth))
         return number
+
+    def check_time(self, done: int) -> None:
+        """For loops over its variables or rows."""
+        if self.deadline and done % 256 == 255 and self.deadline.passed():
+            raise Abandoned
 
     def size(self) -> ModelSize:
         return ModelSize(len(self.variables), len(self.rows))
@@ -70,7 +91,14 @@ class Outcome(NamedTuple):
     bound: float | None = None
 
 
-def whole_answer(program: Program, outcome: Outcome) -> Answer:
+Run = Callable[[Program], Outcome]
+
+
+def whole_answer(build: Callable[[], Program], run: Run) -> Answer:
     """The answer to a program whose optimum is an integer, so that its bound rounds down."""
+    try:
+        outcome = run(program := build())
+    except Abandoned:
+        return Answer(None)
     bound = None if outcome.bound is None else math.floor(outcome.bound)
     return Answer(outcome.selection, bound, program.size())

@@ -17,7 +17,8 @@ def to_pulp(program: Program, sense: int) -> tuple[pulp.LpProblem, list[pulp.LpV
         return pulp.LpAffineExpression([(variables[number], factor) for number, factor in terms])
 
     model.setObjective(form(program.objective) * (1 if sense == pulp.LpMaximize else -1))
-    for terms, limit, equal in program.rows:
+    for done, (terms, limit, equal) in enumerate(program.rows):
+        program.check_time(done)
         relation = pulp.LpConstraintEQ if equal else pulp.LpConstraintLE
         model.addConstraint(pulp.LpConstraint(form(terms), relation, rhs=limit))
     return model, variables

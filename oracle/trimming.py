@@ -4,20 +4,19 @@ import numpy as np
 
 from packsum.document import Selection
 from packsum.oracle.coverage import Coverage, flip, selection_of, tally
+from packsum.oracle.deadline import Deadline
 from packsum.oracle.kernel import Flags, Ints, kernel
 from packsum.oracle.ratio import Ratio, as_ratio, quotient
-from packsum.problem import Problem, Value
+from packsum.problem import Problem
 
 
-def trim(problem: Problem, selection: Selection) -> Selection:
+def trim(problem: Problem, selection: Selection, deadline: Deadline | None = None) -> Selection:
+    """The deadline is for composite objectives, where each try values a whole extract."""
     knapsack = problem.knapsack
     if knapsack.full:  # Whatever went would fit in again.
         return selection
     if not isinstance(problem.objective, Coverage | Ratio):
-        value_of = problem.objective.value
-        while (shorter := less_padding(problem, selection, value_of(selection))) is not None:
-            selection = shorter
-        return selection
+        return _trim_by_trial(problem, selection, deadline)
     ratio = as_ratio(problem.objective)
     chosen, lengths = ratio.numerator.flags(selection), np.array(knapsack.lengths)
     spare = knapsack.length(selection) - knapsack.least
@@ -25,11 +24,19 @@ def trim(problem: Problem, selection: Selection) -> Selection:
     return selection_of(chosen)
 
 
-def less_padding(problem: Problem, selection: Selection, value: Value) -> Selection | None:
-    """The extract without one utterance that adds nothing, or None if it has no such one."""
-    shorter = (selection[:at] + selection[at + 1 :] for at in reversed(range(len(selection))))
-    allowed = filter(problem.knapsack.is_filled, shorter)
-    return next((each for each in allowed if problem.objective.value(each) >= value), None)
+def _trim_by_trial(problem: Problem, selection: Selection, deadline: Deadline | None) -> Selection:
+    value, before = problem.objective.value(selection), None
+    while selection != before:
+        before = selection
+        for j in reversed(before):
+            if deadline and deadline.passed():
+                return selection
+            shorter = tuple(i for i in selection if i != j)
+            if not problem.knapsack.is_filled(shorter):
+                continue
+            if (found := problem.objective.value(shorter)) >= value:
+                selection, value = shorter, found
+    return selection
 
 
 @kernel

@@ -71,6 +71,7 @@ class Labeller:
     skip_bad: bool
 
     def label(self, entries: Sequence[Entry]) -> Batch:
+        self.oracle.load()
         lines, tally, stop, start = [], Tally(), None, time.monotonic()
         with interrupts.held_back():
             try:

@@ -1,5 +1,6 @@
 """A ROUGE score as an objective: the score itself where a program can state it, or else a bound."""
 
+import functools
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -51,4 +52,7 @@ def pooled_objective(
             size, base = np.zeros_like(size), in_references
         at_most = _HALF if is_stated else hits.ceiling()  # F cannot pass 1. A bound can.
         stated = Scaled(Ratio(hits, size, base, at_most), 2 * per_token)
-    return stated if is_stated else Scaled(Bounded(score, stated, at_most=1), 1)
+    if is_stated:
+        return stated
+    # A search comes back to its best extract, and a long one is slow to score.
+    return Scaled(Bounded(functools.lru_cache(64)(score), stated, at_most=1), 1)

@@ -19,7 +19,7 @@ from packsum.experiments.machine import machine, save_machine
 from packsum.files import require_writable, staged
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
-_TABLES = ["labelling", "scaling"]
+_TABLES = ["scoring", "labelling", "interfaces", "scaling"]
 """Modules with `COLUMNS`, of which `LABELS` are text, and `rows`."""
 _PARTS = [*PARTS, *_TABLES]
 
@@ -52,6 +52,7 @@ def _rows(race: Race) -> Iterator[list[str]]:
     problems = race.workload.problems()
     timings = [time_alone(contender, problems) for contender in race.contenders]
     _require_agreement(race, timings)
+    yardstick = min(timings[: race.yardsticks], key=lambda timing: timing.seconds)
     for contender, timing in zip(race.contenders, timings, strict=True):
         proofs = [result.proven for result in timing.results]
         yield [
@@ -60,9 +61,9 @@ def _rows(race: Race) -> Iterator[list[str]]:
             contender.label,
             "" if None in proofs else f"{proofs.count(True)}/{len(problems)}",
             f"{timing.seconds:.3f}",
-            f"{timings[0].seconds / timing.seconds:.1f}",
+            f"{yardstick.seconds / timing.seconds:.1f}",
             f"{timing.peak_mb:.0f}",
-            f"{timing.peak_mb / timings[0].peak_mb:.2f}",
+            f"{timing.peak_mb / yardstick.peak_mb:.2f}",
         ]
 
 

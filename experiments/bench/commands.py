@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +21,6 @@ class Cost(NamedTuple):
 
 
 def time_command(command: Sequence[object], folder: Path, cores: int | None = None) -> Cost:
-    """Only Linux can hold it to so many cores."""
-
-    def hold_to_cores() -> None:
-        if cores and sys.platform == "linux":
-            os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
-
     # An installed package has its bytecode.
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     with (folder / "log.txt").open("w+") as log:
@@ -36,7 +31,7 @@ def time_command(command: Sequence[object], folder: Path, cores: int | None = No
             env=environment,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            preexec_fn=hold_to_cores,
+            preexec_fn=partial(hold_to_cores, cores) if cores else None,
         ) as process:
             try:
                 _, status, usage = os.wait4(process.pid, 0)
@@ -47,6 +42,12 @@ def time_command(command: Sequence[object], folder: Path, cores: int | None = No
         if status:
             raise SolverError(f"a timed command failed: {Path(log.name).read_text()[-300:]}")
     return Cost(seconds, megabytes(usage.ru_maxrss))
+
+
+def hold_to_cores(cores: int) -> None:
+    """This process and its children. Only Linux can."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
 
 def megabytes(peak_resident: int) -> float:

@@ -1,6 +1,7 @@
 """What the benchmark can time."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from packsum import defaults
@@ -49,8 +50,9 @@ class Packsum:
 
     def warm_up(self, problems: Problems) -> None:
         self.solve(*SHORT.problems()[0])
-        if self.solver == "auto":  # A short document does not reach all its kernels.
+        if self.solver == "auto":  # A short document does not reach all its parts.
             solve(load("sample:kettle", refs="extract")[0], budget="20%w")
+            import_module("packsum.oracle.search.simplex")
 
     def solve(self, document: Document, budget: str) -> Result:
         best = solve(document, budget=budget, **vars(self))

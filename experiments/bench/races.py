@@ -1,11 +1,11 @@
 """Who is timed against whom, and on what."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packsum.experiments.bench.contenders import Contender, Packsum, Textbook
 from packsum.experiments.bench.summarizers import LexRank, Ours
-from packsum.experiments.bench.workloads import SHORT, Workload
+from packsum.experiments.bench.workloads import FIRST_SET, SECOND_SET, SHORT, Workload
 from packsum.mmr.similarities import SIMILARITIES
 from packsum.mmr.system import MMR
 from packsum.oracle.solvers import CHARNES_COOPER
@@ -21,6 +21,7 @@ _OBJECTIVES = [
     ("wp", "text"),
     ("wr", "text"),
 ]
+_EXACT = ("cbc", "cpsat", "auto")
 _TIME_LIMIT = 10
 
 
@@ -28,15 +29,39 @@ _TIME_LIMIT = 10
 class Race:
     workload: Workload
     contenders: Sequence[Contender]
-    """The first is the yardstick."""
+    yardsticks: int = 1
+    """The first so many contenders. Ratios are to the fastest of them."""
 
 
-def against_the_textbook(corpus: str | None) -> Iterator[Race]:
-    """ROUGE-2 recall: auto beside the textbook model, from text to proven answer"""
+def first_set(corpus: str | None) -> Iterator[Race]:
+    """From text to proven answer, beside the textbook model or the better library"""
+    for workload in [Workload(corpus)] if corpus else FIRST_SET:
+        yield from _headline_races(workload)
+
+
+def second_set(corpus: str | None) -> Iterator[Race]:
+    """The same on meetings and budgets that nothing was tuned on"""
+    for workload in [] if corpus else SECOND_SET:
+        yield from _headline_races(workload)
+
+
+def other_sizes(corpus: str | None) -> Iterator[Race]:
+    """ROUGE-2 on short meetings, with three references, and on a very long document"""
+    workloads = Workload("sample:all"), Workload("icsi:test"), Workload("ami:test", joined=10)
+    return map(_against_the_textbook, [] if corpus else workloads)
+
+
+def _against_the_textbook(workload: Workload) -> Race:
     ours = [Packsum("rouge-2", ngrams, "auto") for ngrams in ("utterance", "text")]
-    workloads = [Workload(name) for name in ("sample:all", "icsi:test", "ami:test")]
-    for workload in [Workload(corpus)] if corpus else [*workloads, Workload("ami:test", joined=10)]:
-        yield Race(workload, [Textbook(), *ours])
+    return Race(workload, [Textbook(), *ours])
+
+
+def _headline_races(workload: Workload) -> Iterator[Race]:
+    yield _against_the_textbook(workload)
+    in_words = replace(workload, budgets=[each for each in workload.budgets if "w" in each[1]])
+    for metric, problems in ("rouge-1", in_words), ("rouge-1:f", workload), ("wp", workload):
+        solvers = (Packsum(metric, "text", each, None, _TIME_LIMIT) for each in _EXACT)
+        yield Race(problems, list(solvers), yardsticks=2)
 
 
 def every_solver(corpus: str | None) -> Iterator[Race]:
@@ -44,7 +69,7 @@ def every_solver(corpus: str | None) -> Iterator[Race]:
     budgets = [("abstract", "300w"), ("extract", "9%w")]
     for workload in SHORT, Workload(corpus or "ami:ES2014b,TS3007c", budgets=budgets):
         for metric, ngrams in _OBJECTIVES:
-            solvers: list[tuple[str, str | None]] = [("cbc", None), ("cpsat", None), ("auto", None)]
+            solvers: list[tuple[str, str | None]] = [(each, None) for each in _EXACT]
             solvers += [("cbc", CHARNES_COOPER)] * (metric == "wp")
             solvers += [("exhaustive", None)] * (workload is SHORT)
             solvers += [("genetic", None), ("greedy", None)]
@@ -65,4 +90,10 @@ def summarizers(corpus: str | None) -> Iterator[Race]:
         yield Race(Workload("ami:test", joined=16, budgets=budgets), [*ours[::3], Ours("concept")])
 
 
-PARTS = {"textbook": against_the_textbook, "solvers": every_solver, "summarizers": summarizers}
+PARTS = {
+    "first-set": first_set,
+    "second-set": second_set,
+    "sizes": other_sizes,
+    "solvers": every_solver,
+    "summarizers": summarizers,
+}

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from packsum.errors import SolverError
-from packsum.experiments.bench.commands import megabytes
+from packsum.experiments.bench.commands import hold_to_cores, megabytes
 from packsum.experiments.bench.contenders import Contender, Result
 from packsum.experiments.bench.workloads import Problems
 
@@ -44,6 +44,7 @@ def time_alone(contender: Contender, problems: Problems) -> Timing:
 def _work() -> None:
     contender, problems = pickle.loads(Path("job").read_bytes())
     logging.disable(logging.WARNING)  # The table says what was not proven.
+    hold_to_cores(1)
     contender.warm_up(problems)
     start = time.perf_counter()
     results = [contender.solve(document, budget) for document, budget in problems]

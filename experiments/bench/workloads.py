@@ -1,4 +1,4 @@
-"""The problems that are timed. No budget here is in a paper's table, or was used for tuning."""
+"""The problems that are timed. No budget here is in a paper's table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,10 +21,13 @@ class Workload:
     """If above 0, only so many utterances of each meeting, from its first link on."""
     budgets: Sequence[tuple[str, str]] = _BUDGETS
     """Pairs of a kind of reference and a budget."""
+    name: str = ""
 
     def __str__(self) -> str:
         joined, excerpt = f", {self.joined} joined", f", {self.excerpt} utterances"
-        return self.corpus + joined * bool(self.joined) + excerpt * bool(self.excerpt)
+        return (
+            (self.name or self.corpus) + joined * bool(self.joined) + excerpt * bool(self.excerpt)
+        )
 
     def problems(self) -> Problems:
         problems = []
@@ -38,6 +41,28 @@ class Workload:
         return problems
 
 
+# Nor is any of these meetings. The search's constants were chosen on the first set, and on the
+# ICSI test meetings. The second set is for measuring only: never tune on it.
+FIRST_SET = [
+    Workload("icsi:Bed005,Bed010,Bmr011,Bmr014,Bro008,Bro012,Bro021,Bro026", name="ICSI 1"),
+    Workload(
+        "ami:ES2003b,ES2003d,ES2011a,ES2011c,IS1008b,IS1008c,IS1008d,TS3004b,TS3004d,TS3006c",
+        name="AMI 1",
+    ),
+]
+_OTHER_BUDGETS = (("abstract", "250w"), ("extract", "8%w"), ("extract", "18%w"), ("extract", "7%u"))
+SECOND_SET = [
+    Workload(
+        "icsi:Bed006,Bed011,Bed014,Bmr007,Bmr021,Bro011,Bro016,Bro023",
+        budgets=_OTHER_BUDGETS,
+        name="ICSI 2",
+    ),
+    Workload(
+        "ami:ES2005b,ES2008d,ES2012c,ES2016a,IS1000c,IS1004d,IS1006b,TS3008c,TS3010a,TS3012d",
+        budgets=_OTHER_BUDGETS,
+        name="AMI 2",
+    ),
+]
 SHORT = Workload("sample:kettle", excerpt=16, budgets=[("abstract", "45w")])
 
 

@@ -9,15 +9,20 @@ from packsum.errors import SolverError
 from packsum.oracle.coverage import selection_of
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.model import coverage_program
-from packsum.oracle.program import Outcome, Program, whole_answer
+from packsum.oracle.program import Run, whole_answer
+from packsum.oracle.search.core import Core
+from packsum.oracle.search.incumbents import dive, polish, reconcile
 from packsum.oracle.search.tree import Search
 from packsum.problem import Answer, ModelSize, Problem
 
 Step = Callable[[], ModelSize | None]
+LeastExcess = Callable[[Core, int], int]
+"""See `lattice.py`."""
 
 # (pricing steps, work). Each round starts again, from better prices and a better incumbent.
 # A million units of work take about 0.1 s.
 ROUNDS = ((80, 300_000), (320, 1_200_000), (1280, 4_000_000))
+FIRST_TRY, SIMPLEX_ROUNDS = (80, 40_000), (100_000, 400_000, 1_600_000, 4_000_000)
 # What the search and CP-SAT may each spend when they first take turns: about a second.
 _SEARCH_TURN, _CPSAT_TURN = 12_000_000, 0.5
 _MOST_SEAMS_FOR_CPSAT = 20_000  # Beyond this it takes gigabytes, and finds nothing.
@@ -28,52 +33,81 @@ def prove(
     deadline: Deadline,
     start: Selection,
     *,
-    hasty: bool = False,
+    least_excess: LeastExcess | None = None,
     search_only: bool = False,
 ) -> Answer:
-    """The best extract of a coverage with no fill rule. If `hasty`, any that beats `start`."""
+    """The best extract of a coverage with no fill rule.
+
+    A ratio's subproblem comes with `least_excess`. Then any extract that beats `start` will do.
+    """
     search, model = Search(problem, deadline, start), None
     to_beat = search.value
-    for step in chain(_rounds(search), () if search_only else _endgame(search, deadline)):
+    if search.has_seams:
+        rounds = _rounds_with_seams(search)
+    else:
+        rounds = _rounds_with_simplex(search, deadline, least_excess)
+    for step in chain(rounds, () if search_only else _endgame(search, deadline)):
         model = step() or model
-        if search.finished or (hasty and search.value > to_beat):
+        if search.finished or (least_excess and search.value > to_beat):
             break
     return Answer(search.selection, search.bound, model)
 
 
-def _rounds(search: Search) -> Iterator[Step]:
+def _rounds_with_seams(search: Search) -> Iterator[Step]:
     for steps, work in ROUNDS:
         yield partial(search.price_root, steps)
         yield partial(search.descend, work)
-        yield partial(search.improve, work)
+        yield partial(reconcile, search, work)
+
+
+def _rounds_with_simplex(
+    search: Search, deadline: Deadline, least_excess: LeastExcess | None
+) -> Iterator[Step]:
+    """Where many utterances are near equals, as in ROUGE-1, only exact prices close the gap."""
+
+    def consult(other_proof: LeastExcess) -> None:
+        if core := search.remainder():
+            search.skip_to(other_proof(core, search.bound))
+
+    steps, work = FIRST_TRY
+    yield partial(search.price_root, steps)
+    yield partial(search.descend, work)
+    yield search.price_exactly
+    yield partial(dive, search, deadline)
+    for work in SIMPLEX_ROUNDS:
+        yield partial(polish, search, work // 2)
+        if least_excess and search.is_close():
+            yield partial(consult, least_excess)
+            least_excess = None
+        yield partial(search.descend, work)
 
 
 def _endgame(search: Search, deadline: Deadline) -> Iterator[Step]:
     # The libraries are imported late, because most runs never come this far.
     if not search.has_seams:
-        # Where many utterances are near equals, as in ROUGE-1, it takes cutting planes.
+        # A gap that is still open takes cutting planes.
         from packsum.oracle.solvers import cbc
 
-        yield partial(_hand_over, search, partial(cbc.run, deadline=deadline))
+        yield partial(_hand_over, search, deadline, partial(cbc.run, deadline=deadline))
         return
     # With seams, each of the two proves in a second some problems that stall the other.
     from packsum.oracle.solvers import cpsat
 
     for effort in (3**turn for turn in count()):
         run = partial(cpsat.run, deadline=deadline, work=_CPSAT_TURN * effort)
-        yield partial(_hand_over, search, run)
+        yield partial(_hand_over, search, deadline, run)
         yield partial(search.descend, _SEARCH_TURN * effort)
-        yield partial(search.improve, _SEARCH_TURN * effort // 4)
+        yield partial(reconcile, search, _SEARCH_TURN * effort // 4)
 
 
-def _hand_over(search: Search, run: Callable[[Program], Outcome]) -> ModelSize | None:
+def _hand_over(search: Search, deadline: Deadline, run: Run) -> ModelSize | None:
     core = search.remainder()
     if core is None or len(core.coverage.seam_gram) > _MOST_SEAMS_FOR_CPSAT:
         return None
     lengths = dict(enumerate(core.lengths.tolist()))
     required = selection_of(core.required)
-    program = coverage_program(core.coverage, lengths, core.capacity, set(required))
-    answer = whole_answer(program, run(program))
+    parts = core.coverage, lengths, core.capacity, set(required), deadline
+    answer = whole_answer(partial(coverage_program, *parts), run)
     selection = answer.selection or required
     value = core.coverage.value(selection)
     search.offer(core, value, core.coverage.flags(selection))

@@ -15,7 +15,6 @@ from packsum.oracle.search.paths import LARGEST_SUM, SCALE, charge, new_paths, w
 
 _NEWEST_PATH = 0.25  # Its weight in the running average.
 _PULL = 0.15  # How far each step goes back toward the best prices.
-_LAST_STRIDE = 0.03
 
 
 def opening_prices(core: Core) -> Ints:
@@ -34,7 +33,7 @@ def opening_prices(core: Core) -> Ints:
 
 @kernel
 def tighten(
-    core: Core, prices: Ints, target: int, steps: int, first_stride: float
+    core: Core, prices: Ints, target: int, steps: int, first_stride: float, last_stride: float
 ) -> tuple[int, Floats]:
     """Improve `prices` in place, and stop early if their bound falls below `target`.
 
@@ -46,7 +45,7 @@ def tighten(
     prices[-1] = min(prices[-1], highest_rent)
     paths, trial, pace = new_paths(size), prices.copy(), _paces(core)
     usage, share = np.zeros(len(prices)), np.zeros(size)  # The last usage is of length.
-    stride, decay = first_stride * SCALE, (_LAST_STRIDE / first_stride) ** (1 / steps)
+    stride, decay = first_stride * SCALE, (last_stride / first_stride) ** (1 / steps)
     best, votes = np.iinfo(np.int64).max, 0
     for step in range(1, steps + 1):
         bound = charge(core, trial, paths.profit)

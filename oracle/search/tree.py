@@ -5,6 +5,7 @@ incumbent. So the search takes the same course on every run, and the deadline ca
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,10 +21,10 @@ from packsum.oracle.search.rounding import round_shares
 from packsum.oracle.trimming import trim
 from packsum.problem import Problem
 
-_ROOT_STRIDE = 6.0
+_ROOT_STRIDE, _LAST_STRIDE = 6.0, 0.03
+_FEWEST_STEPS, _STRETCH_WORK = 40, 2 * 10**8  # A stretch takes about a quarter of a second.
 _NODE_STRIDE, _NODE_STEPS = 0.3, 30
 _WORTH_REPRICING = 0.7  # A node that shrinks to this share is priced again before it is split.
-_SETTLED_SHARE = 0.2  # So near to 0 or 1, the paths count as agreeing.
 _NODE_OVERHEAD = 1500  # The work of a node beyond its size.
 _MOST_HELD = 10**7  # About 200 MB. A dive that would need more is given up.
 
@@ -46,23 +47,55 @@ class Search:
         """The problem has a coverage objective and no fill rule."""
         assert isinstance(problem.objective, Coverage)
         self._problem, self._deadline = problem, deadline
-        self._root = root = root_core(problem.objective, problem.knapsack)
+        self.root = root = root_core(problem.objective, problem.knapsack)
         self.has_seams = len(root.coverage.seam_gram) > 0
-        self._prices = opening_prices(root)
-        self._share = np.zeros(len(root.lengths))
-        self._work_left = 0
+        self.prices = opening_prices(root)
+        self.share = np.zeros(len(root.lengths))
+        """For each utterance of the root, a guess at how likely the best extract is to hold it."""
+        self._least_better = -(2**62)
         self.selection, self.value = start, problem.objective.value(start)
         self.bound = root.coverage.ceiling()
+
+    @property
+    def target(self) -> int:
+        """The least value of a better extract."""
+        return max(self.value + 1, self._least_better)
 
     @property
     def finished(self) -> bool:
         return self.value >= self.bound or self._deadline.passed()
 
+    def is_close(self) -> bool:
+        """Whether the gap is down to a hit or two."""
+        return self.bound - self.value <= 2 * int(self.root.coverage.level_weight.max(initial=0))
+
     def price_root(self, steps: int) -> None:
-        target = self.value + 1
-        bound, self._share = tighten(self._root, self._prices, target, steps, _ROOT_STRIDE)
-        self.offer(self._root, *round_shares(self._root, self._share))
+        """On a large core in several stretches, so that the deadline can end it."""
+        stretches = max(1, min(steps // _FEWEST_STEPS, steps * self.root.size() // _STRETCH_WORK))
+        decay = (_LAST_STRIDE / _ROOT_STRIDE) ** (1 / stretches)
+        strides = [_ROOT_STRIDE * decay**done for done in range(stretches + 1)]
+        for first, last in pairwise(strides):
+            bound, self.share = tighten(
+                self.root, self.prices, self.target, steps // stretches, first, last
+            )
+            if bound < self.target or self._deadline.passed():
+                break
+        self.offer(self.root, *round_shares(self.root, self.share))
         self.rule_out(bound + 1)
+
+    def price_exactly(self) -> None:
+        """With no seams, a simplex method finds the best prices, and a nearly whole solution."""
+        from packsum.oracle.search.simplex import relax
+
+        core, _ = restrict(self.root, *decide(self.root, self.prices, self.target))
+        if core.capacity < 0 or not len(core.lengths):
+            self.remainder()
+        elif relaxed := relax(core, self._deadline):
+            # From here on only better extracts matter, and the best of them lies in this core.
+            self.root, self.prices, self.share = core, relaxed.prices, relaxed.share
+            bound, _ = tighten(core, self.prices, self.target, 1, _NODE_STRIDE, _LAST_STRIDE)
+            self.offer(core, *round_shares(core, self.share))
+            self.rule_out(bound + 1)
 
     def descend(self, work: int) -> None:
         """Look for an extract that meets the bound, then for ever less.
@@ -70,38 +103,28 @@ class Search:
         A high goal rules out most utterances at once, so those trees are small, and the first
         that holds an extract holds the best.
         """
-        weights = self._root.coverage.level_weight
+        weights = self.root.coverage.level_weight
         hit = int(weights.min()) if len(weights) else 1  # More than 1 in a ratio's subproblem.
-        self._work_left, drop = work, hit - 1
+        drop = hit - 1
         while not self.finished:
-            goal = max(self.bound - drop, self.value + 1)
-            if not self._explore(goal, *decide(self._root, self._prices, goal)):
+            goal = max(self.bound - drop, self.target)
+            is_exhausted, work = self.explore(goal, *decide(self.root, self.prices, goal), work)
+            if not is_exhausted:
                 return
             self.rule_out(goal)
             drop = 2 * drop + hit
-
-    def improve(self, work: int) -> None:
-        """Look for a better incumbent where it and the paths disagree. This proves nothing."""
-        if self.finished:
-            return
-        self._work_left = work
-        decision, seam_kept = decide(self._root, self._prices, self.value + 1)
-        held = np.isin(self._root.origin, self.selection)
-        decision[held & (self._share > 1 - _SETTLED_SHARE)] = IN
-        decision[~held & (self._share < _SETTLED_SHARE)] = OUT
-        self._explore(self.value + 1, decision, seam_kept)
 
     def remainder(self) -> Core | None:
         """A core that holds the best extract, if that is better than the incumbent.
 
         None if the reductions leave no choice, and then the incumbent is proven.
         """
-        core, _ = restrict(self._root, *decide(self._root, self._prices, self.value + 1))
+        core, _ = restrict(self.root, *decide(self.root, self.prices, self.target))
         if core.capacity >= 0:
             if not core.required.all():
                 return core
             self.offer(core, *round_shares(core, np.zeros(len(core.lengths))))
-        self.rule_out(self.value + 1)
+        self.rule_out(self.target)
         return None
 
     def offer(self, core: Core, value: int, chosen: Flags) -> None:
@@ -112,32 +135,43 @@ class Search:
 
     def rule_out(self, goal: int) -> None:
         """Record a proof that no extract both reaches `goal` and beats the incumbent."""
-        self.bound = min(self.bound, max(self.value, goal - 1))
+        self.bound = min(self.bound, goal - 1 if goal > self.target else self.value)
 
-    def _explore(self, goal: int, decision: Ints, seam_kept: Flags) -> bool:
-        """Search depth first among extracts of value `goal` or more. True if it got to the end."""
-        stack = [_Node(self._root, self._prices, decision, seam_kept, held=0)]
+    def skip_to(self, least_better: int) -> None:
+        """Record a proof that the optimum is the incumbent, or else worth this or more."""
+        self._least_better = least_better
+        self.rule_out(self.bound + 1)
+
+    def explore(self, goal: int, decision: Ints, seam_kept: Flags, work: int) -> tuple[bool, int]:
+        """Search depth first among extracts of value `goal` or more.
+
+        Returns whether it got to the end, and the work that is left.
+        """
+        stack = [_Node(self.root, self.prices, decision, seam_kept, held=0)]
         while stack:
-            if self.finished or self._work_left <= 0 or stack[-1].held > _MOST_HELD:
-                return False
-            stack.extend(self._expand(stack.pop(), goal))
-        return True
+            if self.finished or work <= 0 or stack[-1].held > _MOST_HELD:
+                return False, work
+            node = stack.pop()
+            core, grams = restrict(node.core, node.decision, node.seam_kept)
+            work -= _NODE_OVERHEAD + core.size()
+            stack.extend(self._expand(node, core, grams, goal))
+        return True, work
 
-    def _expand(self, node: _Node, goal: int) -> Iterator[_Node]:
-        """The children of a node, the most promising last."""
-        core, grams = restrict(node.core, node.decision, node.seam_kept)
-        self._work_left -= _NODE_OVERHEAD + core.size()
+    def _expand(self, node: _Node, core: Core, grams: Ints, goal: int) -> Iterator[_Node]:
+        """The children of a node that has this core, the most promising last."""
         if core.capacity < 0:
             return
         prices = np.append(node.prices[grams], node.prices[-1])
-        bound, share = tighten(core, prices, max(goal, self.value + 1), _NODE_STEPS, _NODE_STRIDE)
-        if bound < goal or bound <= self.value:
+        bound, share = tighten(
+            core, prices, max(goal, self.target), _NODE_STEPS, _NODE_STRIDE, _LAST_STRIDE
+        )
+        if bound < max(goal, self.target):
             return
         self.offer(core, *round_shares(core, share))
-        if bound <= self.value or core.required.all():
+        if bound < self.target or core.required.all():
             return
 
-        decision, seam_kept = decide(core, prices, max(goal, self.value + 1))
+        decision, seam_kept = decide(core, prices, max(goal, self.target))
         undecided = decision == FREE
         were_open = np.count_nonzero(~core.required) + len(seam_kept)
         still_open = np.count_nonzero(undecided) + np.count_nonzero(seam_kept)

@@ -12,8 +12,9 @@ from packsum.oracle.enumeration import are_few
 from packsum.oracle.length_table import solve_linear
 from packsum.oracle.parts import best_of_parts, bound_and_climb
 from packsum.oracle.ratio import Ratio
+from packsum.oracle.search.lattice import least_excess
 from packsum.oracle.search.paths import fits_in_integers
-from packsum.oracle.search.portfolio import prove
+from packsum.oracle.search.portfolio import LeastExcess, prove
 from packsum.oracle.solvers import BEST, CHARNES_COOPER, DINKELBACH, Settings, load_solver
 from packsum.oracle.solvers.greedy import extend
 from packsum.oracle.subsets.ranking import rank
@@ -24,24 +25,32 @@ ACCEPTS = (Coverage, Ratio, Bounded, Maximum, Sum)
 METHODS = (DINKELBACH, CHARNES_COOPER)
 
 # The work that the subset search gets first, by the most utterances that an extract can hold. A
-# million units take about 3 ms.
-_FEW, _SEVERAL = 4, 8
-_AMPLE_WORK, _BRIEF_WORK = 100_000_000, 1_000_000
+# million units take about 5 ms.
+_FEW, _SEVERAL, _MANY = 4, 8, 30
+_AMPLE_WORK, _BRIEF_WORK = 50_000_000, 1_000_000
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
     """Subsets first where they are few, then the objective's own method, then subsets again."""
     known, wants_list = [], settings.top != BEST
     if not (settings.search_only or settings.method) and (work := _first_work(problem)):
-        first = rank(problem, settings.top, deadline, work)
+        # Which method proves an optimum, and so which tie wins, must not depend on the clock.
+        has_no_other_proof = isinstance(problem.objective, (Sum, Bounded))
+        share = deadline.share(1 / 3) if has_no_other_proof else deadline
+        first = rank(problem, settings.top, share, work)
         if first.proven:
             return first.answer()
         known = [selection for selection, _ in first.extracts]
     if not (wants_list or _needs_subsets(problem)) or settings.search_only:
-        return _by_kind(problem, deadline, settings)
+        answer = _by_kind(problem, deadline, settings)
+        found = [each for each in (answer.selection, *known) if each is not None]
+        best = max(found, key=problem.objective.value) if known else answer.selection
+        return answer._replace(selection=best)
 
     answer = _by_kind(problem, deadline.share(1 / 2), replace(settings, top=BEST))
-    best = trim(problem, problem.start() if answer.selection is None else answer.selection)
+    best = trim(
+        problem, problem.start() if answer.selection is None else answer.selection, deadline
+    )
     if problem.objective.value(best) == answer.bound and not wants_list:
         return answer
     ranked = rank(problem, settings.top, deadline, known=[best, *known]).answer()
@@ -51,7 +60,8 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
 def _first_work(problem: Problem) -> int:
     knapsack = problem.knapsack
     if not isinstance(problem.objective, (Coverage, Ratio)):
-        return _AMPLE_WORK
+        is_hopeless = knapsack.capacity > _MANY and knapsack.most_utterances() > _MANY
+        return _BRIEF_WORK if is_hopeless and len(knapsack.lengths) > 4 * _MANY else _AMPLE_WORK
     most = knapsack.most_utterances()
     return _AMPLE_WORK if most <= _FEW else _BRIEF_WORK if most <= _SEVERAL else 0
 
@@ -72,28 +82,31 @@ def _by_kind(problem: Problem, deadline: Deadline, settings: Settings) -> Answer
         # A loose bound is not worth proving to its last hit.
         quickly = Settings(search_only=problem.knapsack.is_filled(()))
         return bound_and_climb(problem, deadline, partial(_by_kind, settings=quickly))
-    if settings.search_only:
-        search = partial(_search_only, deadline=deadline)
-        if isinstance(problem.objective, Ratio):
-            return dinkelbach(problem, search, deadline)
-        return search(problem, problem.start())
+    solve_coverage = _search_only if settings.search_only else _solve_coverage
     if not isinstance(problem.objective, Ratio):
-        return _solve_coverage(problem, problem.start(), deadline=deadline, hasty=False)
+        return solve_coverage(problem, problem.start(), deadline, None)
     if settings.method == CHARNES_COOPER:
         return load_solver("cbc").solve(problem, deadline, settings)
     # Only the last subproblem needs a proof. For the others any better extract will do.
-    return dinkelbach(problem, partial(_solve_coverage, deadline=deadline, hasty=True), deadline)
+
+    def improve(linear: Problem, best: Selection) -> Answer:
+        by_lattice = partial(least_excess, problem, best, deadline=deadline)
+        return solve_coverage(linear, best, deadline, by_lattice)
+
+    return dinkelbach(problem, improve, deadline)
 
 
-def _search_only(problem: Problem, start: Selection, *, deadline: Deadline) -> Answer:
+def _search_only(
+    problem: Problem, start: Selection, deadline: Deadline, other_proof: LeastExcess | None
+) -> Answer:
     assert isinstance(problem.objective, Coverage)
     if not fits_in_integers(problem.objective):  # An overflow could pass for a proof.
         return Answer(start)
-    return prove(problem, deadline, start, search_only=True)
+    return prove(problem, deadline, start, least_excess=other_proof, search_only=True)
 
 
 def _solve_coverage(
-    problem: Problem, start: Selection, *, deadline: Deadline, hasty: bool
+    problem: Problem, start: Selection, deadline: Deadline, other_proof: LeastExcess | None
 ) -> Answer:
     coverage, knapsack = problem.objective, problem.knapsack
     assert isinstance(coverage, Coverage)
@@ -102,11 +115,11 @@ def _solve_coverage(
     if not fits_in_integers(coverage):
         return _whole_program(problem, deadline)
     if knapsack.is_filled(()):
-        return prove(problem, deadline, start, hasty=hasty)
+        return prove(problem, deadline, start, least_excess=other_proof)
 
     # The optimum with no fill rule is a bound, and often it can be filled up at no cost.
     relaxed = Problem(replace(knapsack, least=0, full=False), coverage)
-    unfilled = prove(relaxed, deadline, start, hasty=False)
+    unfilled = prove(relaxed, deadline, start)
     assert unfilled.selection is not None and unfilled.bound is not None
     filled = extend(problem, unfilled.selection, deadline, per_length=True)
     best = max(filter(knapsack.allows, [start, filled]), key=coverage.value)

@@ -8,6 +8,7 @@ import re
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -32,23 +33,27 @@ EXECUTABLE: str = pulp.PULP_CBC_CMD.pulp_cbc_path
 # A better extract is better by 1 or more, which CBC cannot see through continuous variables. It
 # may stop, and may discard a branch, once less than this is left to gain.
 _STEP = 0.9
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 0.5
 _LOWER_BOUND = re.compile(r"^Lower bound:\s+(-?\d+\.\d+)$", re.MULTILINE)
 _LOG_PRECISION = 0.005
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
     if not isinstance(problem.objective, Ratio):
-        program = whole_program(problem)
-        return whole_answer(program, run(program, deadline))
+        return whole_answer(
+            partial(whole_program, problem, deadline), partial(run, deadline=deadline)
+        )
     if settings.method == CHARNES_COOPER:
-        return charnes_cooper(problem, lambda program: run(program, deadline))
+        return charnes_cooper(problem, partial(run, deadline=deadline))
     return dinkelbach(problem, lambda linear, _: solve(linear, deadline, settings), deadline)
 
 
 def run(program: Program, deadline: Deadline) -> Outcome:
     # Minimize the negative: when it maximizes, this CBC can prove a wrong optimum.
+    start = deadline.elapsed()
     model, variables = to_pulp(program, pulp.LpMinimize)
+    if deadline.remaining() < 3 * (deadline.elapsed() - start):  # Writing it cannot be cut short.
+        return Outcome()
     reader = pulp.COIN_CMD(path=EXECUTABLE)
     with tempfile.TemporaryDirectory(prefix="packsum-") as name:
         folder = Path(name)

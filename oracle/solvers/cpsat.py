@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 from ortools.sat.python import cp_model
 
@@ -23,8 +24,7 @@ METHODS = (DINKELBACH,)
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
     if isinstance(problem.objective, Ratio):
         return dinkelbach(problem, lambda linear, _: solve(linear, deadline, settings), deadline)
-    program = whole_program(problem)
-    return whole_answer(program, run(program, deadline))
+    return whole_answer(partial(whole_program, problem, deadline), partial(run, deadline=deadline))
 
 
 def run(program: Program, deadline: Deadline, work: float = math.inf) -> Outcome:
@@ -37,7 +37,8 @@ def run(program: Program, deadline: Deadline, work: float = math.inf) -> Outcome
             [variables[number] for number, _ in terms], [factor for _, factor in terms]
         )
 
-    for terms, limit, equal in program.rows:
+    for done, (terms, limit, equal) in enumerate(program.rows):
+        program.check_time(done)
         model.add_linear_constraint(form(terms), limit if equal else cp_model.INT_MIN, limit)
     model.maximize(form(program.objective))
 

@@ -28,6 +28,7 @@ METHODS = ()
 
 ITERATIONS, HYPOTHESES, REMOVED = 5_000_000, 5_000, 1
 _BATCH = 25_000  # Between looks at the clock, and points of the trace.
+_LONG = 3_000  # With more utterances than this, a batch is smaller.
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
@@ -51,7 +52,7 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
 
     done, trace = 0, [(0, problem.objective.value(fittest()))]
     while done < ITERATIONS and not deadline.passed():
-        batch = min(_BATCH, ITERATIONS - done)
+        batch = min(1 + (_BATCH - 1) // (1 + len(origin) // _LONG) ** 2, ITERATIONS - done)
         breed(habitat, population, batch, REMOVED, rng)
         done += batch
         trace.append((done, problem.objective.value(fittest())))

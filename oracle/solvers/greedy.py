@@ -37,7 +37,7 @@ def extend(
         fitting = np.flatnonzero(~chosen & (lengths > 0) & (lengths <= knapsack.capacity - used))
         if not len(fitting):
             break
-        gains = _gains(problem.objective, chosen, fitting) / cost[fitting]
+        gains = _gains(problem.objective, chosen, fitting, deadline) / cost[fitting]
         if gains.max() <= 0 and not knapsack.full and used >= knapsack.least:
             break
         j = fitting[gains.argmax()]
@@ -45,15 +45,24 @@ def extend(
     return selection_of(chosen)
 
 
-def _gains(objective: Objective, chosen: Flags, fitting: Ints) -> Floats:
-    """What adding each of these utterances would gain."""
+def _gains(objective: Objective, chosen: Flags, fitting: Ints, deadline: Deadline) -> Floats:
+    """What adding each of these utterances would gain. 0 for those that there is no time for."""
     selection = selection_of(chosen)
     if isinstance(objective, Sum):
-        parts = (float(factor) * _gains(part, chosen, fitting) for part, factor in objective.parts)
+        parts = (
+            float(factor) * _gains(part, chosen, fitting, deadline)
+            for part, factor in objective.parts
+        )
         return sum(parts, np.zeros(len(fitting)))
     if not isinstance(objective, Coverage | Ratio):
-        now, grown = objective.value(selection), (tuple(sorted((*selection, j))) for j in fitting)
-        return np.array([objective.value(each) - now for each in grown], float)
+        now, others = objective.value(selection), fitting.tolist()
+        return np.array(
+            [
+                0 if deadline.passed() else objective.value(tuple(sorted((*selection, j)))) - now
+                for j in others
+            ],
+            float,
+        )
     ratio = as_ratio(objective)
     return _ratio_gains(ratio.numerator, ratio.size, ratio.denominator(selection), chosen, fitting)
 

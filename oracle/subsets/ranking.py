@@ -15,10 +15,10 @@ from packsum.oracle.ratio import Ratio, as_ratio
 from packsum.oracle.subsets.branching import DONE, PAUSED, Progress, Rules, advance, begin
 from packsum.oracle.subsets.shelf import COUNT, MEMBERS
 from packsum.oracle.subsets.terms import Term
-from packsum.oracle.trimming import less_padding
+from packsum.oracle.subsets.twins import surplus_twins
 from packsum.problem import Objective, Problem, Ranking, Top, Value
 
-_SLICE = 3_000_000  # The work between two looks at the clock: some hundredths of a second.
+_SLICE = 1_000_000  # The work between two looks at the clock: about 5 ms.
 _RESCORING = 10_000  # The work that an exact value counts as.
 _MOST_SHELVED = 2**20
 _ABOVE_ZERO = 1e-100
@@ -124,8 +124,16 @@ class _Search:
             return False
         self._work -= _RESCORING
         value = self._problem.objective.value(selection)
-        if float(value) >= self._floor() and less_padding(self._problem, selection, value) is None:
-            self.offer(selection, value)
+        if float(value) < self._floor():
+            return True
+        others = (selection[:at] + selection[at + 1 :] for at in range(len(selection)))
+        for shorter in filter(self._problem.knapsack.is_filled, others):
+            if self._deadline.passed():
+                return False
+            self._work -= _RESCORING
+            if self._problem.objective.value(shorter) >= value:
+                return True  # It is padded.
+        self.offer(selection, value)
         return True
 
     def _shelve(self, cover: Sequence[Scaled], places: int, *, is_exact: bool) -> Progress:
@@ -149,6 +157,9 @@ class _Search:
         )
         progress, paused = begin(tuple(terms), rules, places, self._slice())
         self._work -= progress[1]
+        if paused and is_exact and (surplus := surplus_twins(terms, knapsack, self._places)):
+            rules.lengths[surplus] = 0
+            progress, paused = begin(tuple(terms), rules, places, self._slice())
         while paused and progress[0] == PAUSED and (allowed := self._slice()) > 0:
             progress = advance(tuple(terms), rules, *paused, allowed)
             self._work -= progress[1]
