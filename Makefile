@@ -7,15 +7,18 @@ BIN := .venv/bin
 # The shell reads CORPUS from the environment, so that no character in it is taken for a command.
 export CORPUS
 
-EXPERIMENTS := demo table2 table3 compare-solvers mmr-tables mmr-tuning greedy-gap cross-check bench
+EXPERIMENTS := demo table2 table3 compare-solvers mmr-tables mmr-tuning greedy-gap bench
 
-.PHONY: $(EXPERIMENTS) test lint
+.PHONY: $(EXPERIMENTS) cross-check test lint
 .DELETE_ON_ERROR:
 
 bench: .venv/installed-dev
 
 $(EXPERIMENTS): .venv/installed
 	@$(BIN)/python -m packsum.experiments.$(subst -,_,$@) $${CORPUS:+--corpus "$$CORPUS"} $(ARGS)
+
+cross-check: .venv/installed
+	@$(BIN)/python -m packsum.experiments.cross_check $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)

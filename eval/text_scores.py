@@ -40,10 +40,12 @@ def score_one(
     error: Callable[[str], InputError] = InputError,
 ) -> Scores:
     """`error` can add where the references came from."""
-    spell, scores = next(iter(metrics.values())).scoring.spell, {}
+    first, scores = next(iter(metrics.values())), {}
+    spell = first.scoring.spell
     ours, theirs = Passage(spell(summary)), [Passage(spell(each)) for each in references]
+    first.check(theirs, error)
     for name, metric in metrics.items():
-        r, p, f = metric.overlap(metric.matchers(theirs, error), ours).measures()
+        r, p, f = metric.overlap(list(map(metric.matcher, theirs)), ours).measures()
         scores[name] = {"r": r[0] / r[1], "p": p[0] / p[1], "f": f[0] / f[1]}
     return scores
 

@@ -27,14 +27,14 @@ class GramMatcher:
 
 def ngrams(order: int, mode: str, passage: Passage) -> Collection[Hashable]:
     if mode == "text":
-        return _in_a_row(order, passage.terms)
+        return passage.terms if order == 1 else _in_a_row(order, passage.terms)
     grams = chain.from_iterable(_in_a_row(order, terms) for terms in passage.sentences())
     return set(grams) if mode == "distinct" else list(grams)
 
 
 def _in_a_row(order: int, terms: list[bytes]) -> Collection[Hashable]:
-    if order <= 2:
-        return terms if order == 1 else list(pairwise(terms))
+    if order == 2:
+        return list(pairwise(terms))
     return list(zip(*(terms[offset:] for offset in range(order)), strict=False))
 
 

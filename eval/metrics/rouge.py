@@ -47,18 +47,16 @@ class Rouge(RougeKind):
         )
 
     def judge(self, wording: Wording) -> "_Judge":
-        return _Judge(self, wording, self.matchers(wording.references, wording.document.error))
+        self.check(wording.references, wording.document.error)
+        return _Judge(self, wording, list(map(self.matcher, wording.references)))
 
-    def matchers(
-        self, references: Sequence[Passage], error: Callable[[str], InputError]
-    ) -> list[Matcher]:
+    def check(self, references: Sequence[Passage], error: Callable[[str], InputError]) -> None:
         if not references:
             raise error('it has no reference (the field "references")')
         for number, reference in enumerate(references, 1):
             if not reference.terms:
                 blind = self.scoring.tokenizer == "ascii"
                 raise error(f"reference {number} has no words" + " in ASCII" * blind)
-        return list(map(self.matcher, references))
 
 
 class _Judge(NamedTuple):

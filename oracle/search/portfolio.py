@@ -1,6 +1,6 @@
 """Rounds of search, then a library's solver on what is left."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count
 
@@ -42,19 +42,23 @@ def prove(
     """
     search, model = Search(problem, deadline, start), None
     to_beat = search.value
-    if search.has_seams:
-        rounds = _rounds_with_seams(search)
+    steps: Iterable[Step]
+    if search_only:
+        steps = chain(_rounds(search, ROUNDS[:-1]), [partial(polish, search, ROUNDS[0][1])])
+    elif search.has_seams:
+        steps = chain(_rounds(search, ROUNDS), _endgame(search, deadline))
     else:
         rounds = _rounds_with_simplex(search, deadline, least_excess)
-    for step in chain(rounds, () if search_only else _endgame(search, deadline)):
+        steps = chain(rounds, _endgame(search, deadline))
+    for step in steps:
         model = step() or model
         if search.finished or (least_excess and search.value > to_beat):
             break
     return Answer(search.selection, search.bound, model)
 
 
-def _rounds_with_seams(search: Search) -> Iterator[Step]:
-    for steps, work in ROUNDS:
+def _rounds(search: Search, rounds: Iterable[tuple[int, int]]) -> Iterator[Step]:
+    for steps, work in rounds:
         yield partial(search.price_root, steps)
         yield partial(search.descend, work)
         yield partial(reconcile, search, work)
@@ -95,9 +99,9 @@ def _endgame(search: Search, deadline: Deadline) -> Iterator[Step]:
 
     for effort in (3**turn for turn in count()):
         run = partial(cpsat.run, deadline=deadline, work=_CPSAT_TURN * effort)
+        yield partial(polish, search, _SEARCH_TURN * effort // 4)
         yield partial(_hand_over, search, deadline, run)
         yield partial(search.descend, _SEARCH_TURN * effort)
-        yield partial(reconcile, search, _SEARCH_TURN * effort // 4)
 
 
 def _hand_over(search: Search, deadline: Deadline, run: Run) -> ModelSize | None:

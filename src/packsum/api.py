@@ -11,14 +11,18 @@ from packsum.document import Document
 from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
 from packsum.inputs import LoadingOptions, PathName, refuse_repeated_ids, stream
+from packsum.lazy import OnFirstUse
 from packsum.mmr.system import MMR
 from packsum.problem import Top
 from packsum.text.sentences import unmarked
 
 if TYPE_CHECKING:
+    from packsum.eval import text_scores
     from packsum.eval.evaluation import Given
     from packsum.eval.labels.labelling import Labels
     from packsum.eval.report import Report
+else:
+    text_scores = OnFirstUse("packsum.eval.text_scores")
 
 
 class ScoringOptions(TypedDict, total=False):
@@ -176,8 +180,6 @@ def score(
     **scoring: Unpack[ScoringOptions],
 ) -> dict[str, dict[str, float]]:
     """ROUGE's `r`, `p` and `f` for each metric. A text is a list of sentences, or one a line."""
-    from packsum.eval import text_scores
-
     metrics = text_scores.rouge_metrics(*_several(metric), **scoring)
     return text_scores.score_one(_lines(summary), map(_lines, _several(references)), metrics)
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from packsum import InputError, load
-from packsum.corpora.members import LARGEST_MEMBER
+from packsum.limits import MEMBER_BYTES
 from tests import commands
 
 
@@ -188,7 +188,7 @@ DAMAGE = {
     "encoding": (changed(WORDS, "ISO-8859-1", "nonesuch"), f"{WORDS} is broken XML"),
     "entity": (with_entity('"shut"'), f"{WORDS} has a DOCTYPE"),
     "external entity": (with_entity('SYSTEM "M.B.words.xml"'), f"{WORDS} has a DOCTYPE"),
-    "huge": ({WORDS: " " * (LARGEST_MEMBER + 1)}, f"{WORDS} is far too large"),
+    "huge": ({WORDS: " " * (MEMBER_BYTES + 1)}, f"{WORDS} is far too large"),
     "no words": ({WORDS: None}, f"{ACTS} points to 'M.A.words.xml', which is missing"),
     "no abstract": ({ABSTRACT: None}, f"{LINKS} points to 'M.abssumm.xml', which is missing"),
     "no such word": (changed(ACTS, "(A4)", "(A99)"), f"{ACTS} points to 'A99'"),

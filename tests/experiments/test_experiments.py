@@ -5,8 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from packsum import SolverError
+from packsum.experiments import cross_check
+from packsum.experiments.bench import labelling
+from packsum.experiments.bench.greedy_script import greedy_selection
 from packsum.experiments.bench.textbook import textbook_rouge_2
 from packsum.experiments.compare_solvers import compare_solvers
+from packsum.experiments.greedy_gap import greedy_gap
 from packsum.experiments.table2 import TABLE_2
 from packsum.experiments.table3 import TABLE_3
 from packsum.problem import Answer
@@ -126,10 +130,20 @@ def test_compare_solvers_fails_when_exact_solvers_disagree(tmp_path, monkeypatch
 
 
 def test_the_benchmark_runs(tmp_path):
-    experiment("bench", tmp_path, "--corpus", "sample:kettle", "--part", "textbook")
-    rows = pd.read_csv(tmp_path / "textbook.csv")
-    assert {"textbook", "auto"} <= set(rows["solver"])
-    assert set(rows["proven"]) == {"4/4"}
+    parts = "--part", "first-set", "--part", "scoring", "--part", "interfaces"
+    experiment("bench", tmp_path, "--corpus", "sample:kettle", *parts)
+    rows = pd.read_csv(tmp_path / "first-set.csv")
+    assert {"textbook", "cbc", "cpsat", "auto"} == set(rows["solver"])
+    assert set(rows[rows["solver"] == "auto"]["proven"]) == {"3/3", "4/4"}
+    assert len(pd.read_csv(tmp_path / "scoring.csv")) == 2
+    assert "label" in set(pd.read_csv(tmp_path / "interfaces.csv")["command"])
+
+
+@pytest.mark.slow
+def test_the_labelling_benchmark_runs(monkeypatch):
+    monkeypatch.setattr(labelling, "_DOCUMENTS", 3)
+    counts = [row[1:4] for row in labelling.rows("sample")]
+    assert counts[:2] + counts[-1:] == [["3", "1", "0"], ["3", "1", "3"], ["30", "2", "30"]]
 
 
 def test_the_textbook_model_is_exact(tmp_path, monkeypatch):
@@ -138,3 +152,24 @@ def test_the_textbook_model_is_exact(tmp_path, monkeypatch):
         case = random_case(seed, 2, "utterance")
         best = max(case.all_hits, key=case.all_hits.get)
         assert textbook_rouge_2(case.document, case.budget) == case.recall(best)
+
+
+def test_the_solvers_agree_on_mid_sized_problems():
+    result = CliRunner().invoke(cross_check.cross_check, ["--problems", "20", "--jobs", "1"])
+    assert (result.exit_code, "No solver contradicts" in result.stdout) == (0, True)
+
+
+def test_the_cross_check_catches_a_wrong_optimum(monkeypatch):
+    monkeypatch.setattr("packsum.oracle.solvers.auto.solve", lambda *_: Answer((), 0))
+    with pytest.raises(SolverError, match="auto proved at most 0"):
+        for seed in range(9):
+            if cross_check.random_problem(seed)[1]["metric"] != "wp":
+                cross_check.check(seed)
+
+
+def test_the_greedy_script_and_its_gap(tmp_path):
+    sentences = ["a b c x", "a b", "c d", "z"]
+    assert greedy_selection(sentences, "a b c d") == [0, 2]
+    path = save(tmp_path / "in.jsonl", {"utterances": sentences, "references": ["a b c d"]})
+    result = invoke(greedy_gap, tmp_path, "--corpus", str(path))
+    assert result.stdout.splitlines()[-2].split()[-6:-2] == ["1", "1", "2.000", "100.0%"]

@@ -1,5 +1,6 @@
 """Each bound and reduction against brute force. They must hold at any prices, good or bad."""
 
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -10,6 +11,7 @@ import packsum
 from packsum.eval.goal import Goal
 from packsum.oracle.deadline import Deadline
 from packsum.oracle.search.core import FREE, IN, OUT, restrict, root_core
+from packsum.oracle.search.incumbents import polish, reconcile
 from packsum.oracle.search.paths import SCALE, charge, decide, new_paths, walk
 from packsum.oracle.search.prices import opening_prices, tighten
 from packsum.oracle.search.tree import Search
@@ -39,7 +41,7 @@ def some_prices(core, rng):
     prices = opening_prices(core)
     if rng.random() < 0.3:
         return np.array([rng.randrange(3 * SCALE) for _ in prices])
-    tighten(core, prices, 0, rng.choice([1, 5, 50]), 2.0)
+    tighten(core, prices, 0, rng.choice([1, 5, 50]), 2.0, 0.03)
     return prices
 
 
@@ -100,7 +102,9 @@ def test_the_search_is_sound_after_every_step_and_ends_from_poor_prices(order, m
     for case, _, rng in cases(order, mode, 300):
         search, most = Search(case.problem(), Deadline(60)), max(case.all_hits.values())
         search.price_root(1)
-        for step in rng.choices([search.descend, search.improve], k=3):
+        for step in rng.choices(
+            [search.descend, partial(reconcile, search), partial(polish, search)], k=3
+        ):
             step(rng.choice([1, 3000, 8000]))
             assert search.value <= case.all_hits[search.selection] <= most <= search.bound, case
         search.descend(10**7)

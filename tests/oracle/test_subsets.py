@@ -152,3 +152,15 @@ def test_a_large_sum_is_bounded_closely():
     found = packsum.solve(hard_document(), BOTH_F, budget="700w", time_limit=2)
     assert found.status == "feasible"
     assert found.score < found.bound <= 2
+
+
+def test_surplus_twins_change_no_ranking(monkeypatch):
+    dropped, find = [], ranking.surplus_twins
+    monkeypatch.setattr(ranking, "_SLICE", 1)  # They are looked for once a search pauses.
+    monkeypatch.setattr(ranking, "surplus_twins", lambda *a: dropped.extend(find(*a)) or find(*a))
+    for case in cases(BOTH_F, 25, size=4):
+        texts = [case.texts[0], *[case.texts[-1]] * 7, *case.texts[1:]]
+        assert_ranked(
+            replace(case, texts=texts, links=(1,) * len(texts), capacity=2, unit="u"), BOTH_F
+        )
+    assert len(dropped) > 25

@@ -1,7 +1,7 @@
 """`packsum score`."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -52,8 +52,11 @@ def score(
     from packsum.eval import text_scores
 
     rouges = text_scores.rouge_metrics(*metrics, **scoring)
-    read: Callable[[Path, Sequence[Path]], _Pairs] = _line_by_line if lines else _whole_files
-    pairs = read(summary, references + more_references)
+    if lines:
+        splits = any(each.kind == "Lsum" or not each.scoring.seams for each in rouges.values())
+        pairs = _line_by_line(summary, references + more_references, splits=splits)
+    else:
+        pairs = _whole_files(summary, references + more_references)
     scores = []
     with progress_bar(None, "scoring", " texts", total=len(pairs)) as advance:
         for text, target in pairs:
@@ -84,7 +87,9 @@ def _whole_files(summary: Path, references: Sequence[Path]) -> _Pairs:
     return [(sentences(summary), target)]
 
 
-def _line_by_line(summary: Path, references: Sequence[Path]) -> _Pairs:
+def _line_by_line(summary: Path, references: Sequence[Path], *, splits: bool) -> _Pairs:
+    """Finding sentences is the slow part, and most metrics need none."""
+    split = split_sentences if splits else lambda line: unmarked([line])
     files = [read_lines(path) for path in (summary, *references)]
     # Blank lines at the end are no texts. A blank summary of a reference is one, and scores 0.
     count = max(max((n for n, line in enumerate(f, 1) if line.strip()), default=0) for f in files)
@@ -95,7 +100,7 @@ def _line_by_line(summary: Path, references: Sequence[Path]) -> _Pairs:
             raise InputError(f"{path}: it has {len(lines)} lines where another file has {count}")
     origin, pairs = ", ".join(map(str, references)), _Pairs()
     for line in range(count):
-        text, *targets = (tuple(split_sentences(lines[line])) for lines in files)
+        text, *targets = (tuple(split(lines[line])) for lines in files)
         place = f"{origin}, line {line + 1}"
         target = Document(str(line + 1), (), tuple(targets), splitter=SPLITTER, origin=place)
         pairs.append((text, target))

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-LARGEST_MEMBER = 2**24  # The largest real one is 1 MB.
+from packsum import limits
+
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -49,9 +50,9 @@ class Members:
         if len(paths) > 1:
             raise Damaged(f"holds both {paths[0]} and {paths[1]}")
         with _reading(ending), self._open(paths[0]) as member:
-            content = member.read(LARGEST_MEMBER + 1)
-        if len(content) > LARGEST_MEMBER:
-            raise Damaged(f"{ending} is far too large (over {LARGEST_MEMBER >> 20} MB)")
+            content = member.read(limits.MEMBER_BYTES + 1)
+        if len(content) > limits.MEMBER_BYTES:
+            raise Damaged(f"{ending} is far too large (over {limits.MEMBER_BYTES >> 20} MB)")
         return content
 
 
@@ -60,6 +61,9 @@ def zip_members(path: Path) -> Iterator[Members]:
     with _reading("the list of members"):
         archive = zipfile.ZipFile(path)
     with archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        if limits.is_inflated(unpacked, path.stat().st_size):
+            raise Damaged(f"it unpacks to over the limit of {limits.EXPANSION} times its size")
         yield Members(archive.namelist(), archive.open)
 
 

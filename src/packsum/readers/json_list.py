@@ -19,9 +19,10 @@ def items_of(source: Source) -> Iterator[object]:
         window = _Window(stream, source)
         try:
             window.take("[")
-            while window.peek() != "]":
+            goes_on = window.peek() != "]"
+            while goes_on:
                 yield window.value()
-                if window.peek() != "]":
+                if goes_on := window.peek() != "]":
                     window.take(",")
             window.take("]")
             if window.peek():
@@ -52,6 +53,7 @@ class _Window:
         self._at += 1
 
     def value(self) -> object:
+        self.peek()
         while True:
             try:
                 value, end = DECODER.raw_decode(self._text, self._at)

@@ -30,7 +30,10 @@ def _rows(source: Source) -> Iterator[object]:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             if limits.is_inflated(sum(group.total_byte_size for group in groups), size):
                 raise inflated(source.name)
+            decoded = 0  # A text that is stored once may stand in every row.
             for batch in file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+                if limits.is_inflated(decoded := decoded + batch.nbytes, size):
+                    raise inflated(source.name)
                 yield from batch.to_pylist()
         except InputError:
             raise

@@ -50,9 +50,10 @@ def _pattern(source: str) -> "regex.Pattern[str]":
 
 
 def _separator(character: str) -> str:
+    """ASCII that stands for it."""
     if character == "\n":
         return character
-    return " " if character.isspace() else "\t"
+    return " " if character.isspace() else "-"
 
 
 def _folded(character: str) -> str:
@@ -70,7 +71,9 @@ _BOUND_TO_NEIGHBOURS = _Translation(_if_bound_to_neighbours)
 _ASCII = bytes(range(128))
 _BETWEEN_TEXTS = b"\xff"  # No UTF-8 holds this byte.
 _SPELLING = (
-    _ASCII.decode().replace("\n", " ").translate(_FOLDED).encode() + bytes(range(128, 255)) + b"\n"
+    _ASCII.decode().translate(_FOLDED).replace("\n", " ").replace("-", "\t").encode()
+    + bytes(range(128, 255))
+    + b"\n"
 )
 
 

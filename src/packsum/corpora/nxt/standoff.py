@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
+from packsum import limits
 from packsum.corpora.members import Damaged
 
 ID, CHILD, POINTER = (
@@ -21,7 +22,7 @@ class Files:
     """A meeting's files by the ends of their paths. Each is parsed when first needed."""
 
     def __init__(self, contents: Mapping[str, bytes]) -> None:
-        self._contents = contents
+        self._contents, self._followed = contents, 0
         self._member_of = {member.rpartition("/")[2]: member for member in contents}
         self._roots: dict[str, Element] = {}
         self._indexes: dict[str, tuple[list[Element], dict[str | None, int]]] = {}
@@ -54,6 +55,9 @@ class Files:
             targets += (
                 [elements[last], elements[first]] if backwards else elements[first : last + 1]
             )
+            if self._followed + len(targets) > limits.POINTED_AT:
+                raise Damaged(f"its pointers pass the limit of {limits.POINTED_AT:,} elements")
+        self._followed += len(targets)
         return targets
 
     def _index(self, file_name: str) -> tuple[list[Element], dict[str | None, int]]:
@@ -82,8 +86,14 @@ def _parse(member: str, content: bytes) -> Element:
     try:
         with suppress(_PrologEnded):
             DefusedXMLParser(target=_StopAtRoot(), forbid_dtd=True).feed(content)
-        return fromstring(content)
+        root = fromstring(content)
     except DefusedXmlException:
         raise Damaged(f"{member} has a DOCTYPE; packsum does not expand XML entities") from None
     except (ParseError, LookupError, ValueError) as error:  # The last two are for encodings.
         raise Damaged(f"{member} is broken XML ({error})") from None
+    level = [root]
+    for _ in range(limits.NESTING):
+        level = [child for element in level for child in element if len(child)]
+    if level:
+        raise Damaged(f"{member} is nested deeper than the limit of {limits.NESTING} levels")
+    return root

@@ -1,0 +1,97 @@
+"""Seeded random problems, too large for brute force, through `auto`, CBC and CP-SAT."""
+
+import contextlib
+import logging
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from itertools import permutations
+from random import Random
+from typing import Any
+
+import click
+
+from packsum import api
+from packsum.cli import options
+from packsum.cli.run import run
+from packsum.document import Document, Utterance
+from packsum.errors import SolverError
+from packsum.eval.layout import text_table
+from packsum.eval.progress import progress_bar
+from packsum.eval.workers import Workers
+from packsum.problem import Status
+
+_SOLVERS = ("auto", "cbc", "cpsat")
+_METRICS = ("rouge-1", "rouge-2", "rouge-1:f", "rouge-2:f", "rouge-1+rouge-2", "wp", "wr")
+_SECONDS = 5
+
+
+@click.command()
+@click.option("--problems", type=click.IntRange(1), default=5000, show_default=True)
+@click.option("--seed", "first", type=int, default=0, help="That of the first problem.")
+@options.jobs
+def cross_check(problems: int, first: int, jobs: int | None) -> None:
+    """Stop at the first problem on which one solver passes another's bound."""
+    counts = Counter[tuple[str, str]]()
+    checks = (partial(check, seed) for seed in range(first, first + problems))
+    with (
+        progress_bar(None, "checking", " problems", total=problems) as advance,
+        contextlib.closing(Workers(jobs).run(checks)) as results,
+    ):
+        for metric, provers in results:
+            counts.update((metric, column) for column in ("problems", *provers))
+            advance(1)
+    columns = ["problems", *_SOLVERS]
+    rows = [[metric, *(str(counts[metric, each]) for each in columns)] for metric in _METRICS]
+    click.echo(f"No solver contradicts another. Proofs within {_SECONDS} s:")
+    click.echo(text_table(["metric", *columns], rows, labels=1))
+
+
+def check(seed: int) -> tuple[str, list[str]]:
+    """The problem's metric, and the solvers that settled it."""
+    document, settings = random_problem(seed)
+    logging.disable(logging.WARNING)  # The table counts what was not proven.
+    try:
+        found = {
+            s: api.solve(document, solver=s, time_limit=_SECONDS, **settings) for s in _SOLVERS
+        }
+    finally:
+        logging.disable(logging.NOTSET)
+    for (one, ours), (other, theirs) in permutations(found.items(), 2):
+        if theirs.score is not None and (ours.bound is None or ours.bound < theirs.score):
+            raise SolverError(
+                f"seed {seed}, {settings}: {one} proved at most {ours.bound}, "
+                f"and {other} reached {theirs.score}"
+            )
+    return settings["metric"], [
+        s for s, best in found.items() if best.status is not Status.FEASIBLE
+    ]
+
+
+def random_problem(seed: int) -> tuple[Document, dict[str, Any]]:
+    """Words follow Zipf's law. References are drawn afresh, or are extracts, which tie far more."""
+    rng = Random(seed)
+    words = [f"w{rank}" for rank in range(rng.choice([8, 20, 60, 200]))]
+    weights = [1 / rank for rank in range(1, len(words) + 1)]
+
+    def sentence() -> str:
+        tokens = rng.choices(words, weights, k=rng.choice([1, 1, 2, 3, 4, 6, 9, 14]))
+        return "".join(token + rng.choice("         -") for token in tokens)
+
+    texts = [sentence() for _ in range(rng.randint(25, 80))]
+    draw: Callable[[], str] = sentence if rng.random() < 0.5 else partial(rng.choice, texts)
+    references = [[draw() for _ in range(rng.randint(2, 16))] for _ in range(rng.randint(1, 3))]
+    utterances = [Utterance(text, links=rng.choice([0, 0, 0, 1, 1, 2, 5])) for text in texts]
+    utterances[0] = Utterance(texts[0], links=1)
+    metric = rng.choice(_METRICS)
+    budgets = [f"{rng.randint(5, 45)}%w"] * 3 + [f"{rng.randint(2, 16)}u"]
+    return Document(str(seed), tuple(utterances), tuple(map(tuple, references)), 2), {
+        "metric": metric,
+        "budget": rng.choice(budgets + ["none"] * metric.endswith(":f")),
+        "ngrams": rng.choice(["text", "text", "utterance"]),
+        "fill": rng.choice([None] * 7 + ["full", "80%"]),
+    }
+
+
+if __name__ == "__main__":
+    run(cross_check)

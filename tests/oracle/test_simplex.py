@@ -1,0 +1,80 @@
+"""The steps for problems with no seams, against brute force."""
+
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+
+from packsum.oracle.deadline import Deadline
+from packsum.oracle.dinkelbach import subproblem
+from packsum.oracle.search import portfolio, simplex
+from packsum.oracle.search.incumbents import dive, polish
+from packsum.oracle.search.lattice import least_excess
+from packsum.oracle.search.tree import Search
+from tests.cases import random_case, varied_case
+from tests.oracle.test_solvers import assert_best
+
+MODES = [(1, "text"), (2, "utterance")]
+
+
+@pytest.mark.parametrize(("order", "mode"), MODES)
+def test_exact_prices_bound_the_optimum_and_incumbents_are_extracts(order, mode):
+    tight = 0
+    for seed in range(150):
+        case = random_case(seed, order, mode, size=11)
+        search, optimum = Search(case.problem(), Deadline(60)), max(case.all_hits.values())
+        search.price_exactly()
+        tight += search.bound == optimum
+        dive(search, Deadline(60))
+        polish(search, 10_000)
+        assert search.value == case.all_hits[search.selection] <= optimum <= search.bound, case
+    assert tight > 120
+
+
+def subproblems(order, mode):
+    """From the best extract, and from one that is nearly so."""
+    for seed in range(200):
+        case = varied_case(seed, "f", order, mode, "none", size=11, words=(4, 6, 9))
+        problem, ranked = case.problem(), sorted(case.all_scores, key=case.all_scores.get)
+        if hasattr(problem.objective, "size"):
+            for start in ranked[-1], Random(seed).choice(ranked[-6:]):
+                linear = subproblem(problem, Fraction(problem.objective.value(start)))
+                yield problem, start, linear, max(map(linear.objective.value, ranked))
+
+
+@pytest.mark.parametrize("prices_are_wrong", [False, True])
+@pytest.mark.parametrize(("order", "mode"), MODES)
+def test_the_lattice_never_passes_a_better_extract(monkeypatch, order, mode, prices_are_wrong):
+    """The proof does not rest on the simplex method: any prices give a true line."""
+    relax, rng = simplex.relax, np.random.default_rng(0)
+
+    def spoiled(*arguments):
+        prices, share, toll = relax(*arguments)
+        prices = (prices * rng.uniform(0.8, 1.2, len(prices))).astype(np.int64)
+        return simplex.Relaxed(prices, share, int(toll * rng.uniform(0.8, 1.2)))
+
+    if prices_are_wrong:
+        monkeypatch.setattr(simplex, "relax", spoiled)
+    proofs = raised = 0
+    for problem, start, linear, optimum in subproblems(order, mode):
+        search = Search(linear, Deadline(60), start)
+        if (core := search.remainder()) and not search.value:
+            least = least_excess(problem, start, core, search.bound, Deadline(60))
+            assert optimum == 0 or optimum >= least
+            proofs += least > search.bound
+            raised += optimum > 0 and least > 1
+    assert proofs > 10
+    assert raised > 10
+
+
+@pytest.mark.parametrize("measure", ["r", "f"])
+@pytest.mark.parametrize(("order", "mode"), MODES)
+def test_auto_is_exact_when_the_simplex_does_the_work(
+    monkeypatch, without_subsets, measure, order, mode
+):
+    monkeypatch.setattr(portfolio, "FIRST_TRY", (1, 0))
+    monkeypatch.setattr(Search, "is_close", lambda _: True)
+    for seed in range(150):
+        case = varied_case(seed, measure, order, mode, "none", size=11)
+        assert_best(case, case.solve())
