@@ -124,6 +124,7 @@ PAST_LIMITS = {
     "cell.csv.gz": lambda path: bomb(path, b"some words\n", b'id,text\n1,"'),
     "text.txt.gz": lambda path: bomb(path, b"A word. "),
     "cues.vtt.gz": lambda path: bomb(path, b"\n", b"WEBVTT"),
+    "digits.srt": lambda path: path.write_text("9" * 5000),
     "huge.txt": sparse,
     "huge.jsonl": sparse,
     "deep.jsonl": lambda path: path.write_text('{"text": "a", "x": ' + "[" * 200 + "]" * 200 + "}"),
