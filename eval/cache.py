@@ -7,22 +7,18 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from packsum.document import Document
 from packsum.eval.best import Oracle
 from packsum.eval.fingerprint import code_digest
 from packsum.eval.goal import Goal
 from packsum.extract import OracleExtract
-from packsum.files import staged
+from packsum.files import staged, user_cache
 from packsum.problem import Status
 
 
 def cache_folder() -> Path:
     chosen = os.environ.get("PACKSUM_CACHE")
-    return (
-        Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("packsum") / "optima"
-    )
+    return Path(chosen).expanduser() if chosen else user_cache() / "optima"
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,31 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from statistics import mean
+from typing import NamedTuple
 
 from packsum.budget import Fill
 from packsum.document import Document, Selection
 from packsum.errors import SolverError
 from packsum.eval.goal import Goal
+from packsum.eval.metrics.metric import Judge
 from packsum.eval.report import Row
 from packsum.eval.systems import Output, System
+from packsum.knapsack import Knapsack
 from packsum.problem import Status
 from packsum.text.tokens import TOKENIZERS
+
+
+class _Scored(NamedTuple):
+    """An output, with a score and a length for each of its trials."""
+
+    output: Output
+    scores: list[Fraction]
+    lengths: list[int]
+    flaw: Status | None
 
 
 def rows_of(
@@ -21,51 +35,18 @@ def rows_of(
 ) -> Iterator[Row]:
     """`solver` is exact. It gives the optimum for an extract that stops short of the fill rule."""
     judge, knapsack = goal.judge(document), goal.transcript(document).knapsack
-    scores, lengths, flaws = {}, {}, {}
-    for name, output in outputs.items():
-        if output.text is None:
-            scores[name] = list(map(judge.score, output.trials))
-            lengths[name] = list(map(knapsack.length, output.trials))
-        else:
-            scores[name], lengths[name] = (
-                [judge.score_text(output.text)],
-                [_length(output.text, goal)],
-            )
-        flaws[name] = _flaw(output, max(lengths[name]), goal, knapsack.capacity)
-
-    def limits(
-        allowed: Callable[[Selection], bool], rivals: Mapping[str, Output]
-    ) -> tuple[float, float]:
-        """The best score that any allowed extract reached, and the tightest bound proved."""
-        reached = [
-            (float(score), name)
-            for name, output in outputs.items()
-            for score, selection in zip(scores[name], output.trials, strict=False)
-            if not flaws[name] and allowed(selection)
-        ]
-        solved = {name: each.solved for name, each in rivals.items() if each.solved}
-        reached += [(each.score, name) for name, each in solved.items() if each.score is not None]
-        proved = [(each.bound, name) for name, each in solved.items() if each.bound is not None]
-        (optimum, finder), (bound, prover) = max(reached), min(proved)
-        if optimum > bound:
-            raise SolverError(
-                f"{prover} and {finder} disagree on condition {condition}, document "
-                f"{document.id!r}: {prover} proved at most {bound}, and {finder} reached {optimum}"
-            )
-        return optimum, bound
-
+    scored = {name: _score(output, goal, judge, knapsack) for name, output in outputs.items()}
+    limits = partial(_limits, scored, f"condition {condition}, document {document.id!r}")
     is_feasible = knapsack.some_extract() is not None
     shared = limits(knapsack.allows, outputs) if is_feasible else (math.nan, math.nan)
-    for name, output in outputs.items():
+    for name, (output, scores, lengths, flaw) in scored.items():
         own_goal, (optimum, bound) = goal, shared
-        if is_feasible and not flaws[name] and not all(map(knapsack.is_filled, output.trials)):
-            own_goal = replace(
-                goal, budget=replace(goal.budget, fill=Fill(least=min(lengths[name])))
-            )
+        if is_feasible and not flaw and not all(map(knapsack.is_filled, output.trials)):
+            own_goal = replace(goal, budget=replace(goal.budget, fill=Fill(least=min(lengths))))
             allowed = own_goal.transcript(document).knapsack.allows
             optimum, bound = limits(allowed, {"the oracle": solver(document, own_goal)})
-        score = float(mean(scores[name])) if is_feasible else math.nan
-        status = flaws[name] or (Status.OPTIMAL if score == bound else Status.FEASIBLE)
+        score = float(mean(scores)) if is_feasible else math.nan
+        status = flaw or (Status.OPTIMAL if score == bound else Status.FEASIBLE)
         yield Row(
             condition=condition,
             document=document.id,
@@ -74,12 +55,46 @@ def rows_of(
             optimum=optimum,
             bound=bound,
             status=status if is_feasible else Status.INFEASIBLE,
-            length=mean(lengths[name]),
+            length=mean(lengths),
             budget=knapsack.capacity,
             seconds=output.seconds,
             signature=own_goal.signature(document),
             output=output,
         )
+
+
+def _score(output: Output, goal: Goal, judge: Judge, knapsack: Knapsack) -> _Scored:
+    if output.text is None:
+        scores = list(map(judge.score, output.trials))
+        lengths = list(map(knapsack.length, output.trials))
+    else:
+        scores, lengths = [judge.score_text(output.text)], [_length(output.text, goal)]
+    return _Scored(output, scores, lengths, _flaw(output, max(lengths), goal, knapsack.capacity))
+
+
+def _limits(
+    scored: Mapping[str, _Scored],
+    place: str,
+    allowed: Callable[[Selection], bool],
+    rivals: Mapping[str, Output],
+) -> tuple[float, float]:
+    """The best score that any allowed extract reached, and the tightest bound proved."""
+    reached = [
+        (float(score), name)
+        for name, (output, scores, _, flaw) in scored.items()
+        for score, selection in zip(scores, output.trials, strict=False)
+        if not flaw and allowed(selection)
+    ]
+    solved = {name: each.solved for name, each in rivals.items() if each.solved}
+    reached += [(each.score, name) for name, each in solved.items() if each.score is not None]
+    proved = [(each.bound, name) for name, each in solved.items() if each.bound is not None]
+    (optimum, finder), (bound, prover) = max(reached), min(proved)
+    if optimum > bound:
+        raise SolverError(
+            f"{prover} and {finder} disagree on {place}: {prover} proved at most {bound}, "
+            f"and {finder} reached {optimum}"
+        )
+    return optimum, bound
 
 
 def _length(sentences: tuple[str, ...], goal: Goal) -> int:

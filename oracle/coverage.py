@@ -48,6 +48,10 @@ class Coverage(NamedTuple):
         tail, no_levels = np.full(len(gain), NO_TAIL), np.zeros(1, np.int64)
         return cls(0, gain, no_rows, none, none, tail, no_rows, none, none, no_levels, none)
 
+    def holders(self) -> Ints:
+        """The utterance of each hold."""
+        return np.arange(len(self.gain)).repeat(np.diff(self.hold_start))
+
     def is_linear(self) -> bool:
         return not len(self.level_weight)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from packsum.oracle.composites import Scaled, Sum
 from packsum.oracle.coverage import Coverage
-from packsum.oracle.kernel import Ints
 from packsum.oracle.ratio import Ratio
 
 _LARGEST_VALUE = 2 * 10**8  # CBC must still see a step of 1 in it.
@@ -64,7 +63,7 @@ def _weighted_sum(a: Coverage, p: int, b: Coverage, q: int) -> Coverage | None:
         a, p, b, q = b, q, a, p
     if p * a.ceiling() + q * b.ceiling() > _LARGEST_VALUE:
         return None
-    order = np.concatenate([_holders(a), _holders(b)]).argsort(kind="stable")
+    order = np.concatenate([a.holders(), b.holders()]).argsort(kind="stable")
     return a._replace(
         constant=p * a.constant + q * b.constant,
         gain=p * a.gain + q * b.gain,
@@ -74,7 +73,3 @@ def _weighted_sum(a: Coverage, p: int, b: Coverage, q: int) -> Coverage | None:
         level_start=np.concatenate([a.level_start[:-1], b.level_start + a.level_start[-1]]),
         level_weight=np.concatenate([p * a.level_weight, q * b.level_weight]),
     )
-
-
-def _holders(coverage: Coverage) -> Ints:
-    return np.arange(len(coverage.gain)).repeat(np.diff(coverage.hold_start))

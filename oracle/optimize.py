@@ -10,8 +10,6 @@ from packsum.oracle.solvers import HEURISTICS, RANKERS, Settings, load_solver
 from packsum.oracle.trimming import trim
 from packsum.problem import Problem, Solution
 
-_TRIMMING_SECONDS = 0.25  # Past the limit, so that only a huge extract is ever left padded.
-
 
 def optimize(
     problem: Problem, solver_name: str, deadline: Deadline, settings: Settings
@@ -39,7 +37,7 @@ def optimize(
     if answer.ranking and answer.ranking.extracts:
         value = answer.ranking.extracts[0][1]
     else:
-        selection = trim(problem, selection, Deadline(deadline.remaining() + _TRIMMING_SECONDS))
+        selection = trim(problem, selection, deadline)
         value = problem.objective.value(selection)
     bound = answer.bound
     if bound is not value:

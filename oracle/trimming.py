@@ -9,6 +9,8 @@ from packsum.oracle.kernel import Flags, Ints, kernel
 from packsum.oracle.ratio import Ratio, as_ratio, quotient
 from packsum.problem import Problem
 
+_GRACE_SECONDS = 0.25  # Past the limit, so that only a huge extract is ever left padded.
+
 
 def trim(problem: Problem, selection: Selection, deadline: Deadline | None = None) -> Selection:
     """The deadline is for composite objectives, where each try values a whole extract."""
@@ -25,6 +27,7 @@ def trim(problem: Problem, selection: Selection, deadline: Deadline | None = Non
 
 
 def _trim_by_trial(problem: Problem, selection: Selection, deadline: Deadline | None) -> Selection:
+    deadline = deadline and Deadline(deadline.remaining() + _GRACE_SECONDS)
     value, before = problem.objective.value(selection), None
     while selection != before:
         before = selection

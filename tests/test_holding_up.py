@@ -214,7 +214,7 @@ def test_a_killed_solver_or_worker_leaves_nothing(tmp_path, victim):
     path, out = save(tmp_path / "in.jsonl", *map(record, hard)), tmp_path / "out"
     (scratch := tmp_path / "scratch").mkdir()
     code = (
-        "import packsum.cli, packsum.eval.workers as w; w._ALONE_SECONDS = -1; packsum.cli.main()"
+        "import packsum.__main__ as m, packsum.eval.workers as w; w._ALONE_SECONDS = -1; m.main()"
     )
     options = [
         "--budget",

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
@@ -17,6 +16,7 @@ from packsum.eval.labels.tally import Tally
 from packsum.readers.entries import Entry, Parsed, failing
 
 STANDARD_OUTPUT = Path("-")
+_STDOUT = 1
 _PACKED = (".gz", ".bz2", ".xz", ".zst", ".zip", ".parquet", ".csv", ".tsv")
 _NOTE = "The labels in {} are not finished. Run the same packsum command to go on.\n"
 
@@ -99,7 +99,7 @@ def open_label_file(path: Path) -> Iterator[LabelFile]:
     import portalocker
 
     if path == STANDARD_OUTPUT:
-        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as file:
+        with open(_STDOUT, "wb", buffering=0, closefd=False) as file:
             yield LabelFile(file, None)
         return
     if path.suffix.lower() in _PACKED:
@@ -125,7 +125,7 @@ def open_label_file(path: Path) -> Iterator[LabelFile]:
 
 def _is_stdout(file: IO[bytes]) -> bool:
     with contextlib.suppress(OSError):
-        return os.path.sameopenfile(file.fileno(), 1)
+        return os.path.sameopenfile(file.fileno(), _STDOUT)
     return False
 
 

@@ -5,7 +5,7 @@ import json
 import tempfile
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import Any
 
 from packsum import limits
 from packsum.errors import InputError
-from packsum.eval.labels.label_file import open_label_file
+from packsum.eval.labels.label_file import STANDARD_OUTPUT, open_label_file
 from packsum.eval.labels.lines import Batch, Labeller
 from packsum.eval.labels.tally import Tally
 from packsum.eval.progress import progress_bar
@@ -30,7 +30,7 @@ _MANY_BYTES = 2**24  # So large an input repays starting the workers at once.
 class Labels:
     """A finished run. Iterating over it reads its lines, as dicts."""
 
-    path: Path
+    path: Path | None
     documents: int
     proven: int
     unlabelled: int
@@ -42,6 +42,8 @@ class Labels:
     seconds: float = field(compare=False)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
+        if self.path is None:
+            raise InputError("these lines went to standard output")
         with self.path.open("rb") as file:
             yield from map(json.loads, file)
 
@@ -74,25 +76,12 @@ def parse_top(top: int | str) -> Top:
 def label_all(
     entries: Iterator[Entry],
     labeller: Labeller,
-    out: Path | None,
     workers: Workers,
+    out: Path,
     *,
     input_bytes: int,
     progress: bool | None,
 ) -> Labels:
-    """With no `out`, the lines go to a temporary file that lasts as long as the result."""
-    if out is None:
-        scratch = tempfile.TemporaryDirectory(prefix="packsum-")
-        path = Path(scratch.name, "labels.jsonl")
-        try:
-            options = {"input_bytes": input_bytes, "progress": progress}
-            labels = label_all(entries, labeller, path, workers, **options)  # type: ignore[arg-type]
-        except BaseException:
-            scratch.cleanup()
-            raise
-        weakref.finalize(labels, scratch.cleanup)
-        return labels
-
     tally, start = Tally(), time.monotonic()
     with open_label_file(out) as file:
         batches = _Batches(file.skip_finished(entries, labeller.opening, tally))
@@ -114,7 +103,17 @@ def label_all(
         file.finish()
     mean = tally.total_score / tally.scored if tally.scored else None
     counts = tally.documents, tally.proven, tally.unlabelled, tally.bad
-    return Labels(out, *counts, mean, resumed, time.monotonic() - start)
+    path = None if out == STANDARD_OUTPUT else out.absolute()
+    return Labels(path, *counts, mean, resumed, time.monotonic() - start)
+
+
+def in_temporary_file(label: Callable[[Path], Labels]) -> Labels:
+    """The file lasts as long as the result."""
+    with contextlib.ExitStack() as cleanup:
+        folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="packsum-"))
+        labels = label(Path(folder, "labels.jsonl"))
+        weakref.finalize(labels, cleanup.pop_all().close)
+    return labels
 
 
 class _Batches:
@@ -122,7 +121,7 @@ class _Batches:
 
     def __init__(self, entries: Iterator[Entry]) -> None:
         self._entries, self._size = entries, 1
-        self.error: InputError | None = None
+        self.error: Exception | None = None
         """Why the input could not be read to its end. What came before is labelled all the same."""
 
     def __iter__(self) -> Iterator[list[Entry]]:
@@ -138,5 +137,5 @@ class _Batches:
     def _readable(self) -> Iterator[Entry]:
         try:
             yield from self._entries
-        except InputError as error:
+        except Exception as error:
             self.error = error

@@ -12,6 +12,7 @@ from packsum.document import Document, Selection
 from packsum.errors import InputError, PacksumError
 from packsum.eval.best import Oracle, verify
 from packsum.eval.goal import Goal, Posed
+from packsum.eval.labels.kept_fields import kept_fields
 from packsum.eval.labels.tally import Tally
 from packsum.oracle import interrupts
 from packsum.oracle.clock import working_seconds
@@ -23,13 +24,9 @@ Json = dict[str, Any]
 T = TypeVar("T")
 U = TypeVar("U")
 
-# Parquet and DataFrames hold dates and decimals, which become their text.
+# What JSON has no form for, such as a date, becomes its text.
 _ENCODER = json.JSONEncoder(default=str, check_circular=False)
 _IN_A_ROW = 32
-_OURS = frozenset(
-    "id digest selection score bound status length labels signature error "  # noqa: SIM905
-    "top top_proven top_capped soft_labels".split()
-)
 
 
 class Item(NamedTuple):
@@ -100,7 +97,7 @@ class Labeller:
                 else:
                     raise result
                 if self.keep_fields and isinstance(item.source, Document):
-                    line |= _kept(item.source, item.fields)
+                    line |= kept_fields(item.source, item.fields)
                 yield line
 
     def _pose(self, document: Document) -> tuple[Document, Posed, float]:
@@ -129,7 +126,7 @@ class Labeller:
             if self._counts_links:
                 parts.append(repr([document.annotators, *(u.links for u in document.utterances)]))
             if self.keep_fields:
-                parts.append(_ENCODER.encode(_kept(document, fields)))
+                parts.append(_ENCODER.encode(kept_fields(document, fields)))
         digest = hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
         return {"id": name, "digest": digest[:16]}
 
@@ -190,20 +187,3 @@ def _shares(extracts: Sequence[tuple[Selection, Value]], utterances: int) -> lis
         for j in selection:
             counts[j] += 1
     return [count / (len(extracts) or 1) for count in counts]
-
-
-def _kept(document: Document, fields: Fields | None) -> Json:
-    """The record's own fields, and the utterances that the labels refer to if it lacks them."""
-    if fields is None:
-        return {"utterances": document.texts, "references": document.references}
-    has_utterances = "utterances" in fields or document.texts in fields.values()
-    kept: Json = {} if has_utterances else {"utterances": document.texts}
-    for key, value in fields.items():
-        name = str(key)
-        if name == "id" and value == document.id:
-            continue
-        if name in _OURS:
-            while name in _OURS or name in fields:
-                name = f"input_{name}"
-        kept[name] = value
-    return kept

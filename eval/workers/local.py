@@ -1,4 +1,4 @@
-"""Worker processes on this machine. However the run ends, none of them or their files is left."""
+"""Worker processes on this machine. However the run ends, none of them is left."""
 
 import contextlib
 import logging
@@ -26,11 +26,10 @@ def local_pool(processes: int | None) -> Iterator[Pool]:
     is_talkative = logging.getLogger("packsum").isEnabledFor(logging.INFO)
     # Workers are killed on an error or Ctrl-C, so this process owns their temporary files.
     with tempfile.TemporaryDirectory(prefix="packsum-") as scratch:
-        executor = loky.ProcessPoolExecutor(
-            width,
-            initializer=_prepare,
-            initargs=(scratch, os.getpid(), is_talkative),
-        )
+        with _interrupts_blocked():
+            executor = loky.ProcessPoolExecutor(
+                width, initializer=_prepare, initargs=(scratch, os.getpid(), is_talkative)
+            )
 
         def submit(job: Callable[[], Any]) -> Future[Any]:
             with _interrupts_blocked():
@@ -49,11 +48,11 @@ def local_pool(processes: int | None) -> Iterator[Pool]:
 
 @contextlib.contextmanager
 def _interrupts_blocked() -> Iterator[None]:
-    """A new worker inherits this, so a terminal's Ctrl-C cannot catch it while it starts."""
+    """Workers and loky's own helper inherit this, so a terminal's signals reach only the parent."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     try:
         yield
     finally:

@@ -35,9 +35,9 @@ def relax(
     gram_of_level = np.arange(grams).repeat(np.diff(coverage.level_start))
     # A run of levels with one weight is one variable.
     runs = np.flatnonzero(np.diff(gram_of_level, prepend=-1) | np.diff(weight, prepend=0))
-    everyone, holders = np.arange(count), np.arange(count).repeat(np.diff(coverage.hold_start))
+    everyone = np.arange(count)
     entries = [
-        (-coverage.hold_count, coverage.hold_gram, holders),
+        (-coverage.hold_count, coverage.hold_gram, coverage.holders()),
         (np.ones_like(runs), gram_of_level[runs], count + np.arange(len(runs))),
         (core.lengths, np.full(count, grams), everyone),
         (np.zeros(count) if size is None else size, np.full(count, grams + 1), everyone),

@@ -1,5 +1,6 @@
 """The tuned path: for each kind of problem, the fastest exact method that packsum has."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -32,29 +33,31 @@ _AMPLE_WORK, _BRIEF_WORK = 50_000_000, 1_000_000
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings) -> Answer:
     """Subsets first where they are few, then the objective's own method, then subsets again."""
-    known, wants_list = [], settings.top != BEST
-    if not (settings.search_only or settings.method) and (work := _first_work(problem)):
-        # Which method proves an optimum, and so which tie wins, must not depend on the clock.
-        has_no_other_proof = isinstance(problem.objective, (Sum, Bounded))
-        share = deadline.share(1 / 3) if has_no_other_proof else deadline
+    if settings.search_only:
+        return _by_kind(problem, deadline, settings)
+    known, work_left = [], 0.0
+    if not settings.method and (work := _first_work(problem)):
+        # These need some of the time for a bound. For the others, work alone limits this try.
+        share = deadline.share(1 / 3) if isinstance(problem.objective, (Sum, Bounded)) else deadline
         first = rank(problem, settings.top, share, work)
         if first.proven:
             return first.answer()
         known = [selection for selection, _ in first.extracts]
-    if not (wants_list or _needs_subsets(problem)) or settings.search_only:
-        answer = _by_kind(problem, deadline, settings)
-        found = [each for each in (answer.selection, *known) if each is not None]
-        best = max(found, key=problem.objective.value) if known else answer.selection
-        return answer._replace(selection=best)
+        work_left = work * share.passed()  # Or the clock would decide which tie wins.
+    wants_list, needs_subsets = settings.top != BEST, _needs_subsets(problem)
+    goes_on = wants_list or needs_subsets or work_left
+    answer = _by_kind(problem, deadline.share(1 / 2) if goes_on else deadline, settings)
+    if not (goes_on or known):
+        return answer
 
-    answer = _by_kind(problem, deadline.share(1 / 2), replace(settings, top=BEST))
     best = trim(
         problem, problem.start() if answer.selection is None else answer.selection, deadline
     )
-    if problem.objective.value(best) == answer.bound and not wants_list:
-        return answer
-    ranked = rank(problem, settings.top, deadline, known=[best, *known]).answer()
-    return ranked if ranked.bound is not None else ranked._replace(bound=answer.bound)
+    if wants_list or (needs_subsets and problem.objective.value(best) != answer.bound):
+        work_left = math.inf
+    ranked = rank(problem, settings.top, deadline, work_left, [best, *known]).answer()
+    bound = answer.bound if ranked.bound is None else ranked.bound
+    return ranked._replace(bound=bound, model=answer.model)
 
 
 def _first_work(problem: Problem) -> int:

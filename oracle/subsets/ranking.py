@@ -39,7 +39,8 @@ def rank(
     if terms := _terms_of(problem.objective):
         proven = search.exhaust(terms, is_exact=True)
     else:
-        proven = all(search.exhaust(each, is_exact=False) for each in _covers(problem.objective, 1))
+        covers = _covers(problem.objective, 1)
+        proven = all(search.can_go_on() and search.exhaust(each, is_exact=False) for each in covers)
     extracts = search.podium or [((), 0)] * search.may_be_empty
     return Ranking(extracts[: top.most], proven, len(extracts) > top.most)
 
@@ -108,6 +109,9 @@ class _Search:
                 return len(bounds) < places and state == DONE
             places, scored_above = min(32 * places, _MOST_SHELVED + 1), bounds[0]
 
+    def can_go_on(self) -> bool:
+        return self._work > 0 and not self._deadline.passed()
+
     def _order(self, entry: tuple[Selection, Value]) -> tuple[float, Value, int, Selection]:
         """The float decides most comparisons, and never against the exact value."""
         selection, value = entry
@@ -120,7 +124,7 @@ class _Search:
 
     def _rescore(self, selection: Selection) -> bool:
         """False if there is no time or work left for it."""
-        if self._work <= 0 or self._deadline.passed():
+        if not self.can_go_on():
             return False
         self._work -= _RESCORING
         value = self._problem.objective.value(selection)
@@ -147,7 +151,7 @@ class _Search:
         count = len(knapsack.lengths)
         rules = Rules(
             np.fromiter(knapsack.lengths, np.int64, count),
-            np.fromiter(knapsack.words or knapsack.lengths, np.int64, count),
+            np.fromiter(knapsack.words, np.int64, count),
             knapsack.capacity,
             knapsack.least,
             knapsack.full,

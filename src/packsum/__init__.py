@@ -1,20 +1,35 @@
 """packsum finds the best extract that a budget allows, and proves it."""
 
+from importlib import import_module
 from pathlib import Path as _Path
+from typing import TYPE_CHECKING
 
 # Where git wrote the links to the top-level folders as text files, find the folders themselves.
 if _Path(__file__).with_name("oracle").is_file():
     __path__.append(str(_Path(__file__).parents[2]))
 
-from packsum.api import evaluate, label, score, solve, summarize
-from packsum.budget import Budget
-from packsum.document import Document, Utterance
-from packsum.errors import DownloadError, InputError, PacksumError, SolverError
-from packsum.extract import Extract, OracleExtract
-from packsum.inputs import load
-from packsum.mmr.system import MMR, Embeddings
-from packsum.problem import Status
-from packsum.version import __version__
+if TYPE_CHECKING:
+    from packsum.api import evaluate, label, score, solve, summarize
+    from packsum.budget import Budget
+    from packsum.document import Document, Utterance
+    from packsum.errors import DownloadError, InputError, PacksumError, SolverError
+    from packsum.extract import Extract, OracleExtract
+    from packsum.inputs import load
+    from packsum.mmr.system import MMR, Embeddings
+    from packsum.problem import Status
+    from packsum.version import __version__
+else:
+    # Loaded on first use, so that the command can take over Ctrl-C before anything slow.
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for home in "version", "errors", "document", "extract", "mmr.system", "inputs", "api":
+                if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                    return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "MMR",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from packsum import defaults
@@ -10,7 +10,7 @@ from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.extract import Extract, OracleExtract
-from packsum.inputs import LoadingOptions, PathName, refuse_repeated_ids, stream
+from packsum.inputs import LoadingOptions, PathName, path_of, refuse_repeated_ids, stream
 from packsum.lazy import OnFirstUse
 from packsum.mmr.system import MMR
 from packsum.problem import Top
@@ -152,7 +152,7 @@ def label(
     """
     from packsum.eval.best import Oracle
     from packsum.eval.goal import Goal
-    from packsum.eval.labels.labelling import label_all, parse_top
+    from packsum.eval.labels.labelling import in_temporary_file, label_all, parse_top
     from packsum.eval.labels.lines import Labeller
     from packsum.eval.workers import Workers
 
@@ -162,15 +162,18 @@ def label(
     oracle = Oracle(solver, time_limit, seed=seed, top=Top() if top is None else parse_top(top))
     oracle.check(goal)
     workers = Workers(jobs, scheduler)
-    is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source)  # noqa: PTH113
-    return label_all(
+    path = path_of(source) if isinstance(source, str | os.PathLike) else None
+    if path and out and str(out) != "-" and path.resolve() == path_of(out).resolve().parent:
+        raise InputError(f"{out}: it is in the input's folder, and would be read as input")
+    run = partial(
+        label_all,
         stream([source] if isinstance(source, Document) else source, **rest),
         Labeller(goal, oracle, top is not None, keep_fields, skip_bad),
-        None if out is None else Path(out).expanduser(),
         workers,
-        input_bytes=Path(str(source)).stat().st_size if is_file else 0,
+        input_bytes=path.stat().st_size if path and os.path.isfile(path) else 0,  # noqa: PTH113
         progress=progress,
     )
+    return in_temporary_file(run) if out is None else run(path_of(out))
 
 
 def score(

@@ -1,4 +1,4 @@
-"""Writing files so that a reader sees all of one or none of it."""
+"""Where packsum writes, and how: so that a reader sees all of a file or none of it."""
 
 import tempfile
 from collections.abc import Iterator
@@ -25,3 +25,9 @@ def staged(folder: Path) -> Iterator[Path]:
         yield Path(name)
         for path in sorted(Path(name).iterdir()):
             path.replace(folder / path.name)
+
+
+def user_cache() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("packsum")

@@ -74,8 +74,8 @@ def stream(
     """The records of an input, one at a time. It has at least one."""
     kind = look_up(REFERENCE_KINDS, refs, "kind of reference")
     names = FieldNames(text_field, tuple(_listed(reference_field)), id_field)
-    references = [_path(each) for each in _listed(reference)]
-    path = _path(source) if isinstance(source, str | os.PathLike) else None
+    references = [path_of(each) for each in _listed(reference)]
+    path = path_of(source) if isinstance(source, str | os.PathLike) else None
     label = name_of(path) if path else "the input"
     if [path, *references].count(STANDARD_INPUT) > 1:
         raise InputError("standard input can be only one of the files")
@@ -114,9 +114,9 @@ def names_corpus(source: str) -> bool:
     return False
 
 
-def _path(name: PathName) -> Path:
+def path_of(name: PathName) -> Path:
     if name == "":
-        raise InputError("the input's name is empty")
+        raise InputError("a file's name is empty")
     return Path(os.path.expanduser(name))  # noqa: PTH111
 
 

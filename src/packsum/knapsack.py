@@ -19,13 +19,13 @@ class Knapsack:
     full: bool = False
     """No other utterance may fit in the room that an extract leaves."""
     words: tuple[int, ...] = ()
-    """For breaking ties. They are the lengths, unless they are given."""
+    """In each utterance, whatever the budget's unit. Solvers break ties by them."""
 
     def length(self, selection: Sequence[int]) -> int:
         return sum(map(self.lengths.__getitem__, selection))
 
     def words_in(self, selection: Sequence[int]) -> int:
-        return sum(map((self.words or self.lengths).__getitem__, selection))
+        return sum(map(self.words.__getitem__, selection))
 
     def most_utterances(self) -> int:
         """How many an extract can hold."""

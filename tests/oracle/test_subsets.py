@@ -7,6 +7,7 @@ import pytest
 import packsum
 from packsum.eval.best import Oracle, verify
 from packsum.eval.goal import Goal
+from packsum.oracle.deadline import Deadline
 from packsum.oracle.merging import merged
 from packsum.oracle.subsets import ranking
 from packsum.problem import Top
@@ -164,3 +165,26 @@ def test_surplus_twins_change_no_ranking(monkeypatch):
             replace(case, texts=texts, links=(1,) * len(texts), capacity=2, unit="u"), BOTH_F
         )
     assert len(dropped) > 25
+
+
+def test_which_tie_is_proven_does_not_depend_on_where_the_clock_stopped_the_first_try(monkeypatch):
+    cut = [(case, case.solve(metric=BOTH_F)) for case in cases(BOTH_F, 60, size=9, words=(2, 3))]
+    share = Deadline.share
+    monkeypatch.setattr(Deadline, "share", lambda self, part: share(self, part * (part != 1 / 3)))
+    assert [case.solve(metric=BOTH_F).selection for case, _ in cut] == [b.selection for _, b in cut]
+
+
+def test_an_answer_is_not_padded_when_time_runs_out():
+    meeting, settings = document(["a", "x", "y", "z"], ["a"]), {"budget": "4w", "fill": "25%"}
+    [line] = packsum.label(meeting, "rouge-l", **settings, top=2, time_limit=1e-9)
+    assert len(line["selection"]) == 1
+
+
+def test_the_deadline_holds_across_the_choices_of_best_references(monkeypatch):
+    searched, exhaust = [], ranking._Search.exhaust
+    monkeypatch.setattr(
+        ranking._Search, "exhaust", lambda *a, **k: searched.append(a) or exhaust(*a, **k)
+    )
+    meeting = document(["a b", "x"], ["a b"], *([f"q{n} r"] for n in range(9)))
+    packsum.solve(meeting, BOTH_F, budget="2u", multi_ref="best", time_limit=1e-9)
+    assert not searched

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import packsum
 from packsum import InputError, load
 
 
@@ -34,3 +35,17 @@ def test_sentence_tags_are_not_words_of_a_reference():
         [{"article_text": ["one ."], "abstract_text": ["<S> one . </S>", "<S> two . </S>"]}]
     )
     assert paper.references == (("one .", "two ."),)
+
+
+def test_a_list_under_the_name_of_json_lines(tmp_path):
+    (path := tmp_path / "in.jsonl").write_text('[\n {"text": "One."},\n {"text": "Two."}\n]')
+    assert [each.texts for each in packsum.load(path)] == [["One."], ["Two."]]
+
+
+def test_a_table_saved_by_column_is_not_one_document(tmp_path):
+    columns = '{"article": ["One. Two.", "Three."], "highlights": ["One.", "Three."]}'
+    (path := tmp_path / "in.json").write_text(columns)
+    with pytest.raises(packsum.InputError, match="saved by column"):
+        packsum.load(path)
+    path.write_text(f"[{columns}]")
+    assert len(packsum.load(path)) == 1

@@ -6,7 +6,6 @@ from packsum.cli.evaluate import evaluate
 from packsum.cli.fetch import fetch
 from packsum.cli.label import label
 from packsum.cli.oracle import oracle
-from packsum.cli.run import run
 from packsum.cli.score import score
 from packsum.cli.summarize import summarize
 from packsum.version import __version__
@@ -19,7 +18,3 @@ def packsum() -> None:
 
     Try: packsum oracle sample --metric rouge-2 --budget 100w
     """
-
-
-def main() -> None:
-    run(packsum)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from packsum.corpora.members import Damaged, zip_members
 from packsum.errors import DownloadError, InputError
-from packsum.files import staged
+from packsum.files import staged, user_cache
 
 _log = logging.getLogger(__name__)
 
@@ -86,9 +86,7 @@ def digest(contents: Iterable[bytes]) -> str:
 def data_folder() -> Path:
     if folder := os.environ.get("PACKSUM_DATA"):
         return Path(folder).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("packsum"))
+    return user_cache()
 
 
 def _download(address: str, path: Path) -> None:

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from packsum.errors import InputError
 from packsum.readers.aligned import read_aligned
 from packsum.readers.delimited import find_header, read_delimited
-from packsum.readers.entries import Entry
+from packsum.readers.entries import Entry, failing
 from packsum.readers.fields import FieldNames
 from packsum.readers.folders import visible
 from packsum.readers.json_file import read_json
@@ -70,8 +71,12 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def _read_files(files: Sequence[Path], names: FieldNames) -> Iterable[Entry]:
-    for source in map(Source, files):
-        yield from _reader(source, names)(source, names)
+    for file in files:
+        try:
+            source = Source(file)
+            yield from _reader(source, names)(source, names)
+        except InputError as error:  # It is a bad record, and the next file is a fresh start.
+            yield failing(str(error))
 
 
 def _files_reporting_others(folder: Path) -> list[Path]:
@@ -88,9 +93,11 @@ def _suffix(path: Path) -> str:
 
 
 def _reader(source: Source, names: FieldNames) -> Reader:
-    if reader := READERS.get(_suffix(source.path)):
+    reader, start = READERS.get(_suffix(source.path)), source.opening()
+    if reader is read_jsonl and re.match(_BEFORE_OPENING + rb"\[\s*\{", start):
+        return read_json
+    if reader:
         return reader
-    start = source.opening()
     for opening, reader in _OPENINGS.items():
         if re.match(_BEFORE_OPENING + opening, start):
             return reader

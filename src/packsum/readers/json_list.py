@@ -7,14 +7,15 @@ from typing import IO
 
 from packsum import limits
 from packsum.readers.jsonl import DECODER, broken, shallow
-from packsum.readers.sources import Source, require_text, too_long
+from packsum.readers.sources import Source, is_text, not_text, too_long
 
 _PIECE = 2**16
 _FILLED = re.compile(r"[^ \t\n]")
 _LONGEST_TOKEN = 10  # An error so near the end of the text may be a token that was cut in two.
 
 
-def items_of(source: Source) -> Iterator[object]:
+def list_items(source: Source) -> Iterator[object]:
+    """An item that is not UTF-8 comes as its `InputError`."""
     with source.characters() as stream:
         window = _Window(stream, source)
         try:
@@ -65,8 +66,14 @@ class _Window:
                 raise OverflowError from None
             else:
                 if end + _LONGEST_TOKEN <= len(self._text) or not self._read_on():
-                    start, self._at = self._at, end
-                    return shallow(value, self._text[start:end])
+                    return self._checked(value, end)
+
+    def _checked(self, value: object, end: int) -> object:
+        start, self._at = self._at, end
+        text, name = self._text[start:end], self._source.name
+        if not is_text(text):
+            return not_text(text, name, self.line + self._text.count("\n", 0, start))
+        return shallow(value, text)
 
     def error(self, cause: str) -> json.JSONDecodeError:
         return json.JSONDecodeError(cause, self._text, self._at)
@@ -80,6 +87,6 @@ class _Window:
         if not (piece := self._stream.read(max(_PIECE, len(rest)))):
             return False
         self.indent = len(done) - 1 - done.rfind("\n") + self.indent * (line == self.line)
-        self._text, self._at = require_text(rest + piece, self._source.name, line), 0
+        self._text, self._at = rest + piece, 0
         self.line = line
         return True

@@ -1,10 +1,13 @@
 """Records that are already in Python: a DataFrame, or any iterable of dicts or documents."""
 
+import base64
 import math
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass
 from typing import Any
 
+from packsum.document import Document
 from packsum.errors import InputError
 from packsum.readers.entries import Entry
 from packsum.readers.fields import FieldNames
@@ -25,15 +28,30 @@ def read_objects(records: object, names: FieldNames) -> Iterator[Entry]:
     return entries_of(located, names)
 
 
+@dataclass(frozen=True)
+class _Foreign:
+    """A value that JSON has no form for. It is never taken for text, and it can be pickled."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def plain_value(value: Any) -> object:
-    """As JSON would give it: lists for arrays and tuples, and None for NaN."""
+    """As JSON would give it: lists for arrays, tuples and sets, and None for what is missing."""
     if hasattr(value, "tolist"):
         value = value.tolist()
+    if isinstance(value, str | int | Document | None):
+        return value
+    if isinstance(value, float):
+        return None if math.isnan(value) else value
     if isinstance(value, Mapping):
-        return {key: plain_value(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain_value(each) for each in value]
-    return None if isinstance(value, float) and math.isnan(value) else value
+        return {str(key): plain_value(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | Set):
+        return list(map(plain_value, sorted(value, key=str) if isinstance(value, Set) else value))
+    text = base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+    return None if text in ("NaT", "<NA>") else _Foreign(text)
 
 
 def _rows(frame: Any) -> Iterable[Any]:

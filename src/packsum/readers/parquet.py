@@ -9,9 +9,10 @@ from packsum.readers.entries import Entry
 from packsum.readers.fields import FieldNames
 from packsum.readers.objects import plain_value
 from packsum.readers.shapes import entries_of
-from packsum.readers.sources import Source, inflated
+from packsum.readers.sources import Source, inflated, too_long
 
 _ROWS_AT_ONCE = 16
+_REPEATS = 16  # Leeway, since a text that is stored once may rightly stand in many rows.
 
 
 def read_parquet(source: Source, names: FieldNames) -> Iterator[Entry]:
@@ -30,9 +31,11 @@ def _rows(source: Source) -> Iterator[object]:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             if limits.is_inflated(sum(group.total_byte_size for group in groups), size):
                 raise inflated(source.name)
-            decoded = 0  # A text that is stored once may stand in every row.
+            decoded = 0
             for batch in file.iter_batches(_ROWS_AT_ONCE, use_threads=False):
-                if limits.is_inflated(decoded := decoded + batch.nbytes, size):
+                if batch.nbytes > limits.RECORD_CHARACTERS:
+                    raise too_long(f"{source.name}, {_ROWS_AT_ONCE} rows together")
+                if limits.is_inflated((decoded := decoded + batch.nbytes) // _REPEATS, size):
                     raise inflated(source.name)
                 yield from batch.to_pylist()
         except InputError:

@@ -1,8 +1,7 @@
 """Plain text: a file is one document."""
 
 from packsum.document import Document, record_error
-from packsum.errors import InputError
-from packsum.readers.entries import Entry, failing, ready
+from packsum.readers.entries import Entry, ready
 from packsum.readers.fields import FieldNames, Malformed
 from packsum.readers.records import utterances_of
 from packsum.readers.sources import Source
@@ -11,10 +10,7 @@ from packsum.text.sentences import SPLITTER
 
 def read_text(source: Source, names: FieldNames) -> list[Entry]:
     names.refuse_for(source.name)
-    try:
-        return [ready(text_document(source.stem, source.text(), source.name))]
-    except InputError as error:  # In a folder, this is one bad record.
-        return [failing(str(error))]
+    return [ready(text_document(source.stem, source.text(), source.name))]
 
 
 def text_document(document_id: str, text: str, origin: str) -> Document:

@@ -20,6 +20,8 @@ def entries_of(records: Iterable[Located], names: FieldNames) -> Iterator[Entry]
 
 
 def parse_record(record: object, names: FieldNames, origin: str, default_id: str) -> Parsed:
+    if isinstance(record, InputError):
+        raise record
     if isinstance(record, Document):
         return Parsed([record])
     if not isinstance(record, dict):

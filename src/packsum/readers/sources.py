@@ -161,16 +161,22 @@ def unzipped(path: Path) -> Path:
 
 
 def require_text(text: str, name: str, first_line: int) -> str:
-    wrong, sign = text.find("\0"), " (it has a NUL byte)"
-    if not text.isascii():
-        try:
-            text.encode()
-        except UnicodeEncodeError as error:
-            wrong, sign = (wrong, sign) if 0 <= wrong < error.start else (error.start, "")
-    if wrong >= 0:
-        origin = origin_of(name, first_line + text.count("\n", 0, wrong))
-        raise InputError(f"{origin}: not UTF-8 text{sign}; save it in the UTF-8 encoding")
+    if not is_text(text):
+        raise not_text(text, name, first_line)
     return text
+
+
+def is_text(text: str) -> bool:
+    try:
+        return "\0" not in text and (text.isascii() or bool(text.encode()))
+    except UnicodeEncodeError:
+        return False
+
+
+def not_text(text: str, name: str, first_line: int) -> InputError:
+    number, line = next((n, each) for n, each in enumerate(text.split("\n")) if not is_text(each))
+    origin, sign = origin_of(name, first_line + number), " (it has a NUL byte)" * ("\0" in line)
+    return InputError(f"{origin}: not UTF-8 text{sign}; save it in the UTF-8 encoding")
 
 
 def too_long(origin: str) -> InputError:

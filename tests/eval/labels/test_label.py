@@ -77,6 +77,39 @@ def test_kept_fields_make_a_training_file():
     assert line.items() >= records(1)[0].items()
 
 
+def test_kept_lines_hold_what_was_labelled_and_can_be_read_again(tmp_path):
+    row = {"ID": "a", "utterances": ["z"], "text": "We met. It rained.", "references": ["We met."]}
+    odd = {"when": pd.NaT, "tags": {2, 1}, "raw": b"\xff", "call": lambda: 0, "map": {(1,): 2}}
+    (tmp_path / "refs").write_text("It rained.")
+    options = {"text_field": "text", "reference": tmp_path / "refs", "keep_fields": True}
+    [line] = labels = packsum.label([row | odd], budget="1u", **options)
+    assert (line["utterances"], line["references"]) == (["We met.", "It rained."], [["It rained."]])
+    assert [line[f"input_{name}"] for name in ("ID", "utterances")] == ["a", ["z"]]
+    assert [line[name] for name in ("when", "tags", "raw")] == [None, [1, 2], "/w=="]
+    [again] = packsum.label(labels.path, budget="1u")
+    assert again["labels"] == line["labels"] == [0, 1]
+
+
+def test_a_bad_file_of_a_folder_or_item_of_a_list_is_one_bad_record(tmp_path):
+    good = json.dumps(records(1)[0]).encode()
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.json").write_bytes(good[:50])
+    (folder / "b.json").write_bytes(b"[" + good + b', {"text": "caf\xe9"}, ' + good + b"]")
+    (folder / "c.json").write_bytes(good + b"\noops\n" + good)
+    labels = packsum.label(folder, budget="1u", skip_bad=True)
+    assert ["error" in line for line in labels] == [True, False, True, False, False, True, False]
+    with pytest.raises(packsum.InputError, match="would be read as input"):
+        packsum.label(folder, budget="1u", out=folder / "labels.jsonl")
+
+
+def test_what_a_generator_gave_before_it_failed_is_kept(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        packsum.label(
+            (records(1)[0 // n] for n in range(6, -1, -1)), budget="1u", out=tmp_path / "o"
+        )
+    assert len((tmp_path / "o").read_bytes().splitlines()) == 6
+
+
 @pytest.mark.parametrize("are_many", [False, True])
 def test_the_bytes_are_the_same_for_any_jobs(tmp_path, monkeypatch, are_many):
     monkeypatch.setattr(workers, "_ALONE_SECONDS", 0.01)

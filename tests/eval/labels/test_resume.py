@@ -117,6 +117,7 @@ def long_job(tmp_path_factory):
         ("main", signal.SIGKILL, -9),
         ("main", signal.SIGTERM, 143),
         ("group", signal.SIGINT, 130),
+        ("group", signal.SIGHUP, 129),
         ("worker", signal.SIGKILL, 1),
     ],
 )
