@@ -60,10 +60,18 @@ class Goal:
         return transcript_of(document, self.budget, self.metric.scoring.tokenizer)
 
     def pose(self, document: Document) -> Posed:
+        wording = self.read(document)
+        return self.pose_with(wording, self.metric.judge(wording))
+
+    def read(self, document: Document) -> Wording:
         wording = Wording(document, self.metric.scoring)
-        judge = self.metric.judge(wording)
+        wording.numbered()
+        return wording
+
+    def pose_with(self, wording: Wording, judge: Judge) -> Posed:
         objective, factor = judge.objective()
-        return Posed(Problem(self.budget.knapsack(wording.numbered()[1]), objective), factor, judge)
+        _, words = wording.numbered()
+        return Posed(Problem(self.budget.knapsack(words), objective), factor, judge)
 
     def signature(self, document: Document) -> str:
         metric, traits = self.metric, (document.reference_kind, document.cleaned, document.splitter)

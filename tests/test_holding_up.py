@@ -208,6 +208,7 @@ def test_a_closed_pipe_ends_quietly(words):
     assert result.stderr.replace("packsum: compiling the solver; later runs skip this\n", "") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["cbc", "worker"])
 def test_a_killed_solver_or_worker_leaves_nothing(tmp_path, victim):
     hard = (replace(hard_document(), id=str(n)) for n in range(4))

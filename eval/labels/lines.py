@@ -87,8 +87,7 @@ class Labeller:
         """Each step runs on several documents in a row, which keeps its code in the CPU's cache."""
         for at in range(0, len(entries), _IN_A_ROW):
             items = [item for entry in entries[at : at + _IN_A_ROW] for item in items_of(entry)]
-            posed = _each(self._pose, [item.source for item in items])
-            results = _each(self._verify, _each(self._solve, posed))
+            results = self._solve_all([item.source for item in items])
             for item, line, result in zip(items, map(self._identity, items), results, strict=True):
                 if isinstance(result, _Solved):
                     self._add_answer(line, result)
@@ -100,19 +99,18 @@ class Labeller:
                     line |= kept_fields(item.source, item.fields)
                 yield line
 
-    def _pose(self, document: Document) -> tuple[Document, Posed, float]:
-        start = working_seconds()
-        return document, self.goal.pose(document), working_seconds() - start
+    def _solve_all(self, documents: list[Document | InputError]) -> list[_Solved | InputError]:
+        goal, oracle, start = self.goal, self.oracle, working_seconds()
+        wordings = _each(goal.read, documents)
+        judged = _each(lambda wording: (wording, goal.metric.judge(wording)), wordings)
+        tasks = _each(lambda pair: (pair[0].document, goal.pose_with(*pair)), judged)
+        spent = (working_seconds() - start) / len(documents)
 
-    def _solve(self, task: tuple[Document, Posed, float]) -> _Solved:
-        document, posed, spent = task
-        deadline = self.oracle.deadline(spent)
-        return _Solved(document, posed, self.oracle.optimize(document, posed.problem, deadline))
+        def solve(task: tuple[Document, Posed]) -> _Solved:
+            document, posed = task
+            return _Solved(*task, oracle.optimize(document, posed.problem, oracle.deadline(spent)))
 
-    @staticmethod
-    def _verify(solved: _Solved) -> _Solved:
-        verify(*solved)
-        return solved
+        return _each(_verified, _each(solve, tasks))
 
     def _identity(self, item: Item) -> Json:
         """The digest covers the settings and all of the input that the line depends on."""
@@ -174,6 +172,11 @@ def _each(step: Callable[[T], U], tasks: Iterable[T | InputError]) -> list[U | I
         except InputError as refusal:
             results.append(refusal)
     return results
+
+
+def _verified(solved: _Solved) -> _Solved:
+    verify(*solved)
+    return solved
 
 
 def _is_complete(solution: Solution) -> bool:

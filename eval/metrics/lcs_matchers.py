@@ -3,11 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-
-from rapidfuzz.distance import LCSseq
+from typing import TYPE_CHECKING
 
 from packsum.eval.metrics.overlap import Overlap
 from packsum.eval.wording import Passage
+from packsum.lazy import OnFirstUse
+
+if TYPE_CHECKING:
+    from rapidfuzz.distance import LCSseq
+else:
+    LCSseq = OnFirstUse("rapidfuzz.distance.LCSseq")
 
 
 class WholeTextMatcher:

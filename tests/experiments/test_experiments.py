@@ -129,6 +129,7 @@ def test_compare_solvers_fails_when_exact_solvers_disagree(tmp_path, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs(tmp_path):
     parts = "--part", "first-set", "--part", "scoring", "--part", "interfaces"
     experiment("bench", tmp_path, "--corpus", "sample:kettle", *parts)

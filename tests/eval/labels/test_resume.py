@@ -115,9 +115,9 @@ def long_job(tmp_path_factory):
     ("victim", "stop", "code"),
     [
         ("main", signal.SIGKILL, -9),
-        ("main", signal.SIGTERM, 143),
+        pytest.param("main", signal.SIGTERM, 143, marks=pytest.mark.slow),
         ("group", signal.SIGINT, 130),
-        ("group", signal.SIGHUP, 129),
+        pytest.param("group", signal.SIGHUP, 129, marks=pytest.mark.slow),
         ("worker", signal.SIGKILL, 1),
     ],
 )
