@@ -53,7 +53,7 @@ FIRST_SET = [
 _OTHER_BUDGETS = (("abstract", "250w"), ("extract", "8%w"), ("extract", "18%w"), ("extract", "7%u"))
 SECOND_SET = [
     Workload(
-        "icsi:Bed006,Bed011,Bed014,Bmr007,Bmr021,Bro011,Bro016,Bro023",
+        "icsi:Bed006,Bed011,Bed014,Bmr007,Bmr020,Bro011,Bro016,Bro023",
         budgets=_OTHER_BUDGETS,
         name="ICSI 2",
     ),

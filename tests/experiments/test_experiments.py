@@ -5,10 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from packsum import SolverError
+from packsum.corpora import CORPORA
 from packsum.experiments import cross_check
 from packsum.experiments.bench import labelling
 from packsum.experiments.bench.greedy_script import greedy_selection
 from packsum.experiments.bench.textbook import textbook_rouge_2
+from packsum.experiments.bench.workloads import FIRST_SET, SECOND_SET
 from packsum.experiments.compare_solvers import compare_solvers
 from packsum.experiments.greedy_gap import greedy_gap
 from packsum.experiments.table2 import TABLE_2
@@ -174,3 +176,13 @@ def test_the_greedy_script_and_its_gap(tmp_path):
     path = save(tmp_path / "in.jsonl", {"utterances": sentences, "references": ["a b c d"]})
     result = invoke(greedy_gap, tmp_path, "--corpus", str(path))
     assert result.stdout.splitlines()[-2].split()[-6:-2] == ["1", "1", "2.000", "100.0%"]
+
+
+def test_the_benchmark_meetings_exist_apart_and_outside_the_papers_tables():
+    seen = []
+    for workload in FIRST_SET + SECOND_SET:
+        name, meetings = workload.corpus.split(":")
+        splits = CORPORA[name].splits()
+        assert set(meetings.split(",")) <= set(splits["all"]) - set(splits["test"])
+        seen += meetings.split(",")
+    assert len(seen) == len(set(seen))
