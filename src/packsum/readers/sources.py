@@ -77,11 +77,13 @@ class Source:
             yield require_text(line, self.name, number)
 
     def text(self) -> str:
+        pieces, size = [], 0
         with self.characters() as stream:
-            text = stream.read(limits.RECORD_CHARACTERS + 1)
-        if len(text) > limits.RECORD_CHARACTERS:
-            raise too_long(self.name)
-        return require_text(text, self.name, 1).removesuffix("\n")
+            while piece := stream.read(_PIECE):  # One read would set aside room for the limit.
+                pieces.append(piece)
+                if (size := size + len(piece)) > limits.RECORD_CHARACTERS:
+                    raise too_long(self.name)
+        return require_text("".join(pieces), self.name, 1).removesuffix("\n")
 
     def _spooled(self, stream: IO[bytes]) -> IO[bytes]:
         """A copy in a file with no name, which cannot outlive the process."""
