@@ -4,18 +4,20 @@ import contextlib
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeVar
 
 from packsum.errors import InputError
 from packsum.eval.workers.pool import Pool
+from packsum.oracle import interrupts
 
 T = TypeVar("T")
 Job = Callable[[], T]
 
 _ALONE_SECONDS = 2.0
+_PATIENCE_SECONDS = 0.05  # The longest that a signal is held back.
 _JOBS_AHEAD = 4  # For each worker, so that one slow job does not leave the others idle at once.
 
 
@@ -66,10 +68,24 @@ def _alone(jobs: Iterator[Job[T]], seconds: float | None) -> Generator[T, None, 
 
 
 def _in_order(pool: Pool, jobs: Iterator[Job[T]]) -> Iterator[T]:
+    """A signal's exception could leave a future's lock held, and then the pool could never stop."""
     running = deque[Future[T]]()
     for job in jobs:
-        running.append(pool.submit(job))
-        while running and (running[0].done() or len(running) >= _JOBS_AHEAD * pool.width()):
-            yield running.popleft().result()
+        with interrupts.held_back():
+            running.append(pool.submit(job))
+        while running and (_is_done(running[0], 0) or len(running) >= _JOBS_AHEAD * pool.width()):
+            yield _result(running.popleft())
     while running:
-        yield running.popleft().result()
+        yield _result(running.popleft())
+
+
+@interrupts.held_back()
+def _is_done(future: Future[T], seconds: float) -> bool:
+    return bool(wait([future], seconds).done) or future.cancelled()
+
+
+def _result(future: Future[T]) -> T:
+    while not _is_done(future, _PATIENCE_SECONDS):
+        pass
+    with interrupts.held_back():
+        return future.result()
