@@ -133,7 +133,7 @@ def _prepare(
 def _local(name: str, system: System, text: TokenizedDocument, group: _Group) -> Output:
     output = system(text, next(iter(group.goals.values())))
     for goal in group.goals.values():
-        if output.passage and goal.metric.counts_links:
+        if output.passage and not goal.metric.scores_text:
             cause = f"links cannot score text that is not an extract, as that of {name!r}"
             raise text.document.error(cause)
     return output

@@ -15,6 +15,7 @@ from packsum.oracle.lagrangian.search import Search
 from packsum.oracle.lcs import solving as lcs
 from packsum.oracle.length_table import solve_linear
 from packsum.oracle.mip.dinkelbach import dinkelbach
+from packsum.oracle.mip.handover import hand_over
 from packsum.oracle.objectives import capabilities as can
 from packsum.oracle.objectives.capabilities import is_stated, offers
 from packsum.oracle.objectives.coverage import Coverage
@@ -171,7 +172,7 @@ def _by_capability(
     if not offers(objective, can.HasRatio):
         return _bound_and_search_locally(problem, deadline, params)
     if settings.method == CHARNES_COOPER:
-        return _on_cbc(problem, deadline, settings, params)
+        return hand_over(problem, deadline, settings, params)
     ratio = objective.as_ratio()
 
     def improve(within: Knapsack, excess: Coverage, best: Selection) -> Solution:
@@ -228,7 +229,7 @@ def _solve_coverage(
     if can_finish and (linear := solve_linear(knapsack, coverage, params.table_cells)):
         return linear
     if not fits_in_integers(coverage, params.sum_limit):  # An overflow could pass for a proof.
-        return _on_cbc(problem, deadline, Settings(), params) if can_finish else Solution(start)
+        return hand_over(problem, deadline, Settings(), params) if can_finish else Solution(start)
     if params.search_only or knapsack.is_filled(()):
         return prove(Search(knapsack, coverage, deadline, start), params, by_lattice)
 
@@ -239,12 +240,6 @@ def _solve_coverage(
     best = max(filter(knapsack.allows, [start, filled]), key=coverage.value)
     if coverage.value(best) == unfilled.bound or deadline.passed():
         return unfilled._replace(selection=best)
-    whole = _on_cbc(problem, deadline, Settings(), params)
+    whole = hand_over(problem, deadline, Settings(), params)
     best = max(filter(knapsack.allows, [best, whole.selection]), key=coverage.value)
     return whole._replace(selection=best, bound=_lowest_bound(unfilled, whole))
-
-
-def _on_cbc(problem: Problem, deadline: Deadline, settings: Settings, params: Params) -> Solution:
-    from packsum.oracle.mip import cbc  # It loads PuLP, which most runs do not need.
-
-    return cbc.solve(problem, deadline, settings, params)

@@ -38,6 +38,10 @@ class Solver(ABC):
         """The best extract that it finds by `deadline`. `problem` allows some extract."""
 
 
+GivenSolver = str | Solver
+"""What users may pass as a solver."""
+
+
 @dataclass(frozen=True)
 class BuiltIn(Solver):
     """Runs `solve(problem, deadline, settings, params)` in a `module` of this package."""

@@ -1,7 +1,7 @@
 """A text to summarize, with its references."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, Self
@@ -25,6 +25,14 @@ class Utterance:
     start: float | None = None
     end: float | None = None
     links: float | None = None
+    length: int | None = None
+    """In a model's tokens, for a budget such as `512t`."""
+    concepts: tuple[str, ...] | None = None
+    """Their names, for the metric `concepts`."""
+    required: bool = False
+    """Every extract must hold it."""
+    excluded: bool = False
+    """No extract may hold it."""
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> tuple[Self, ...]:
@@ -52,6 +60,10 @@ class Document:
     language: str = defaults.LANGUAGE
     line: int | None = field(default=None, compare=False, repr=False)
     """Its number, in a file with a document a line."""
+    query: str | None = None
+    """The question that an extract is to answer."""
+    concept_weights: Mapping[str, float] | None = field(default=None, repr=False, hash=False)
+    """By name. A concept that is not here weighs 1."""
 
     def __post_init__(self) -> None:
         """Take strings as packsum's own format does. As sequences, each letter would count."""

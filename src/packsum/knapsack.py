@@ -10,7 +10,7 @@ from packsum.document import Selection
 
 @dataclass(frozen=True)
 class Knapsack:
-    """An utterance of length 0 has no words and is never selected."""
+    """An utterance of length 0 is never selected: it has no words, or is excluded."""
 
     lengths: tuple[int, ...]
     capacity: int
@@ -20,6 +20,8 @@ class Knapsack:
     """No other utterance may fit in the room that an extract leaves."""
     words: tuple[int, ...] = ()
     """In each utterance, above 0 where its length is. They break ties. By default `lengths`."""
+    required: Selection = ()
+    """Every extract holds these. If they do not fit, or one has the length 0, there is none."""
 
     def __post_init__(self) -> None:
         if not self.words:
@@ -40,7 +42,9 @@ class Knapsack:
         return [index for index, size in enumerate(self.lengths) if 0 < size <= self.capacity]
 
     def allows(self, selection: Sequence[int]) -> bool:
-        """Whether `selection` fits, meets the fill rule, and has no utterance of length 0."""
+        """Whether `selection` fits, is filled, and has all required and none of length 0."""
+        if self.required and not set(selection).issuperset(self.required):
+            return False
         has_words = all(map(self.lengths.__getitem__, selection))
         return has_words and self.length(selection) <= self.capacity and self.is_filled(selection)
 
@@ -57,10 +61,10 @@ class Knapsack:
         return 0 if self.full else self.length(selection) - self.least
 
     def pack(self, order: Iterable[int]) -> Selection:
-        """Take utterances in this order, skipping each that does not fit, to the end."""
-        room, selection = self.capacity, []
+        """Take the required, and then others in this order, skipping each that does not fit."""
+        room, selection = self.capacity - self.length(self.required), list(self.required)
         for index in order:
-            if 0 < self.lengths[index] <= room:
+            if 0 < self.lengths[index] <= room and index not in self.required:
                 room -= self.lengths[index]
                 selection.append(index)
                 if not room:

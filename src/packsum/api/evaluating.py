@@ -12,7 +12,8 @@ from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.systems.named import Listed, systems_of
 from packsum.inputs import Input, PathName, path_of, several, stream
-from packsum.oracle.solvers import Solver
+from packsum.metrics import GivenMetric
+from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.cache import Cache
 from packsum.pipeline.goal import STANDARD, Goal, is_standard
@@ -29,7 +30,7 @@ _MANY = 1000
 
 def evaluate(
     documents: Input,
-    metric: str | Sequence[str] = defaults.METRIC,
+    metric: GivenMetric | Sequence[GivenMetric] = defaults.METRIC,
     *,
     budget: str | Budget | Sequence[str | Budget],
     systems: Listed | None = None,
@@ -39,7 +40,7 @@ def evaluate(
     out: PathName | None = None,
     page_documents: str | int | Sequence[str] = defaults.PAGE_DOCUMENTS,
     fill: str | None = None,
-    solver: str | Solver = defaults.SOLVER,
+    solver: GivenSolver = defaults.SOLVER,
     time_limit: float = defaults.TIME_LIMIT,
     seed: int = defaults.SEED,
     jobs: int | None = None,
@@ -92,7 +93,7 @@ def evaluate(
     scoring, loading = split_options(options)
     budgets, asked = several(budget), several(metric)
 
-    def goals_for(name: str) -> list[Goal]:
+    def goals_for(name: GivenMetric) -> list[Goal]:
         return [Goal.parse(name, each, fill=fill, **scoring) for each in budgets]
 
     metrics = [part for each in asked for part in (STANDARD if is_standard(each) else [each])]

@@ -6,15 +6,16 @@ from functools import partial
 from typing import Any, Unpack
 
 from packsum import defaults
-from packsum.api.options import ScoringOptions, split_options
+from packsum.api.options import GoalOptions, split_options
 from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.systems.summarizing import summarizer
 from packsum.extract import Extract, OracleExtract
 from packsum.inputs import Input, PathName, load, path_of
+from packsum.metrics import GivenMetric
 from packsum.mmr.system import MMR
-from packsum.oracle.solvers import Solver
+from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
 from packsum.pipeline.lengths import knapsack_of
@@ -26,16 +27,16 @@ from packsum.text.tokenized import TokenizedDocument
 
 def solve(
     document: Document,
-    metric: str = defaults.METRIC,
+    metric: GivenMetric = defaults.METRIC,
     *,
     budget: str | Budget,
     fill: str | None = None,
-    solver: str | Solver = defaults.SOLVER,
+    solver: GivenSolver = defaults.SOLVER,
     method: str | None = None,
     time_limit: float = defaults.TIME_LIMIT,
     seed: int = defaults.SEED,
     language: str | None = None,
-    **scoring: Unpack[ScoringOptions],
+    **scoring: Unpack[GoalOptions],
 ) -> OracleExtract:
     """Find the extract with the highest score within a budget, and prove it.
 

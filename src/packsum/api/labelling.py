@@ -9,7 +9,8 @@ from packsum.api.options import Options, split_options
 from packsum.budget import Budget
 from packsum.errors import InputError
 from packsum.inputs import Input, PathName, path_of, stream
-from packsum.oracle.solvers import Solver
+from packsum.metrics import GivenMetric
+from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 def label(
     source: Input,
-    metric: str = defaults.LABEL_METRIC,
+    metric: GivenMetric = defaults.LABEL_METRIC,
     *,
     budget: str | Budget,
     out: PathName | None = None,
@@ -27,7 +28,7 @@ def label(
     keep_fields: bool = False,
     skip_bad: bool = False,
     fill: str | None = None,
-    solver: str | Solver = defaults.SOLVER,
+    solver: GivenSolver = defaults.SOLVER,
     time_limit: float = defaults.TIME_LIMIT,
     seed: int = defaults.SEED,
     jobs: int | None = None,

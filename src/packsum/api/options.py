@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from packsum.corpora.meeting import REFERENCE_KINDS
 from packsum.eval.systems.summarizing import SUMMARIZERS
 from packsum.inputs import LoadingOptions
-from packsum.metrics.scoring import MULTI_REF, NGRAM_MODES, PRESETS
+from packsum.metrics.scoring import AGAINST, MULTI_REF, NGRAM_MODES, PRESETS
 from packsum.mmr.similarities import SIMILARITIES
 from packsum.oracle.params import RATIO_METHODS
 from packsum.pipeline import solvers_by_name
@@ -16,6 +16,7 @@ from packsum.text.stems import STEMMERS
 from packsum.text.tokens import TOKENIZERS
 
 CHOICES: dict[str, Iterable[str]] = {
+    "against": AGAINST,
     "format": FORMATS,
     "method": RATIO_METHODS,
     "multi-ref": MULTI_REF,
@@ -40,12 +41,19 @@ class ScoringOptions(TypedDict, total=False):
     preset: str | None
 
 
-class Options(ScoringOptions, LoadingOptions, total=False):
-    """Those of ROUGE, and those of `load`."""
+class GoalOptions(ScoringOptions, total=False):
+    """Those of ROUGE, and the others that say what is to be maximized."""
+
+    encoder: object
+    against: str | None
+
+
+class Options(GoalOptions, LoadingOptions, total=False):
+    """Those of the goal, and those of `load`."""
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Those of ROUGE, and those of `load`. Any other is refused."""
+    """Those of the goal, and those of `load`. Any other is refused."""
     refuse_unknown_options(options, Options.__annotations__)
-    scoring = {key: options[key] for key in options if key in ScoringOptions.__annotations__}
+    scoring = {key: options[key] for key in options if key in GoalOptions.__annotations__}
     return scoring, {key: options[key] for key in options if key not in scoring}

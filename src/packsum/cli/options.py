@@ -79,7 +79,15 @@ seed = click.option(
 corpus = click.option(
     "--corpus", "--input", metavar="INPUT", help="Other data than the script's own, such as sample."
 )
-solving = together(fill, scoring, solver, time_limit, seed)
+embedding = together(
+    click.option(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="For embedding: a model that sentence-transformers loads.",
+    ),
+    choice("against", "For embedding: what an extract is to be near to.  [default: reference]"),
+)
+solving = together(fill, scoring, embedding, solver, time_limit, seed)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print a JSON line per document.")
 file_options = together(
     click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: utf-8]"),

@@ -12,6 +12,9 @@ from packsum.metrics.rouge import KINDS, Rouge
 from packsum.metrics.scoring import Scoring
 from packsum.metrics.sums import Summed
 
+GivenMetric = str
+"""What users may pass as a metric."""
+
 METRICS: dict[str, Callable[[Scoring], Metric]] = {
     **{
         f"rouge-{kind.lower()}{measure}": partial(Rouge, kind, measure != ":f")
@@ -23,7 +26,7 @@ METRICS: dict[str, Callable[[Scoring], Metric]] = {
 }
 
 
-def parse_metric(name: str, scoring: Scoring) -> Metric:
+def parse_metric(name: GivenMetric, scoring: Scoring) -> Metric:
     """A metric by its name, or a sum such as `0.5*rouge-1:f+rouge-2:f`."""
     if "+" in str(name) or "*" in str(name):
         written = [part if "*" in part else f"1*{part}" for part in name.split("+")]

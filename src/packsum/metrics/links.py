@@ -45,7 +45,7 @@ class _Scorer:
 class Weighted:
     is_recall: bool
     scoring: Scoring
-    counts_links = True
+    counts_links, scores_text = True, False
 
     @property
     def name(self) -> str:
@@ -62,6 +62,10 @@ class Weighted:
 
     def settings(self, document: Document) -> dict[str, object]:
         return {}
+
+    def content(self, text: TokenizedDocument) -> list[str]:
+        document = text.document
+        return [repr([document.annotators, *(each.links for each in document.utterances)])]
 
     def scorer(self, text: TokenizedDocument) -> _Scorer:
         document = text.document

@@ -44,10 +44,20 @@ class Metric(Protocol):
 
     @property
     def counts_links(self) -> bool:
-        """Then it can score nothing but extracts."""
+        """Whether it reads the utterances' links."""
+
+    @property
+    def scores_text(self) -> bool:
+        """Or else it can score nothing but extracts."""
 
     def settings(self, document: Document) -> dict[str, object]:
         """Its own part of a signature."""
+
+    def content(self, text: TokenizedDocument) -> list[str]:
+        """All that its scores depend on, beside the signature, the texts and the references.
+
+        No stored answer is used again once this has changed.
+        """
 
     def scorer(self, text: TokenizedDocument) -> Scorer:
         """Raises `InputError` if it cannot score this document."""

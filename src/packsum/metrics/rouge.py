@@ -42,7 +42,7 @@ class Rouge:
     is_recall: bool
     """Or else F. It also says which reference is the best."""
     scoring: Scoring
-    fill, counts_links = Fill(), False
+    fill, counts_links, scores_text = Fill(), False, True
 
     def __post_init__(self) -> None:
         if not self.order and not self.scoring.seams:
@@ -94,6 +94,9 @@ class Rouge:
             REFERENCE_COUNT: len(document.references),
             "multi-ref": self.scoring.multi_ref,
         }
+
+    def content(self, text: TokenizedDocument) -> list[str]:
+        return []
 
     def scorer(self, text: TokenizedDocument) -> "_Scorer":
         self.check(text.references, text.document.error)

@@ -1,4 +1,4 @@
-"""The settings that all ROUGE metrics share."""
+"""The settings of the metrics that have a name."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from packsum.text.tokens import TOKENIZERS, Tokenizer
 
 NGRAM_MODES = ("text", "utterance", "distinct")
 MULTI_REF = ("pooled", "best")
+AGAINST = ("reference", "query", "document")
 PRESETS = {
     "rouge-score": {"tokenizer": "ascii", "multi_ref": "best"},
     "rouge-1.5.5": {"tokenizer": "ascii", "multi_ref": "pooled"},
@@ -28,6 +29,8 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "stemmer": Stemmer.parse,
     "tokenizer": _tokenizer,
     "multi_ref": lambda given: name_in(MULTI_REF, given, "multi-ref rule"),
+    "encoder": lambda given: given,
+    "against": lambda given: name_in(AGAINST, given, "target of the embedding"),
 }
 
 
@@ -37,6 +40,8 @@ class Scoring:
     stemmer: Stemmer = NO_STEMMER
     tokenizer: Tokenizer = TOKENIZERS[defaults.TOKENIZER]
     multi_ref: str = "pooled"
+    encoder: object = None
+    against: str | None = None
 
     @classmethod
     def parse(cls, preset: str | None = None, **given: object) -> Self:

@@ -74,6 +74,13 @@ class Summed:
     def counts_links(self) -> bool:
         return any(part.counts_links for part in self.parts)
 
+    @property
+    def scores_text(self) -> bool:
+        return all(part.scores_text for part in self.parts)
+
+    def content(self, text: TokenizedDocument) -> list[str]:
+        return list(dict.fromkeys(each for part in self.parts for each in part.content(text)))
+
     def settings(self, document: Document) -> dict[str, object]:
         return {key: value for part in self.parts for key, value in part.settings(document).items()}
 

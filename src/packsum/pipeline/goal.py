@@ -9,7 +9,7 @@ from packsum.budget import Budget, Fill
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.knapsack import Knapsack
-from packsum.metrics import parse_metric
+from packsum.metrics import GivenMetric, parse_metric
 from packsum.metrics.metric import Metric, Scorer
 from packsum.metrics.rouge import Rouge
 from packsum.metrics.scoring import Scoring
@@ -22,7 +22,7 @@ from packsum.text.tokenized import TokenizedDocument
 STANDARD = ("rouge-1:f", "rouge-2:f", "rouge-lsum:f")
 
 
-def is_standard(metric: str) -> bool:
+def is_standard(metric: GivenMetric) -> bool:
     return str(metric).strip().casefold() == "standard"
 
 
@@ -52,7 +52,7 @@ class Goal:
 
     @classmethod
     def parse(
-        cls, metric: str, budget: str | Budget, *, fill: str | None = None, **scoring: Any
+        cls, metric: GivenMetric, budget: str | Budget, *, fill: str | None = None, **scoring: Any
     ) -> Self:
         """From the words of the command line. The fill rule is the metric's own unless given."""
         if is_standard(metric):
@@ -109,9 +109,7 @@ class Goal:
             parts += ["\1", *reference]
         if text.tokenizer.function:  # It may have changed under the same name.
             parts.append(repr([text.terms, *(each.normalized for each in text.references)]))
-        if self.metric.counts_links:
-            parts.append(repr([document.annotators, *(u.links for u in document.utterances)]))
-        return parts
+        return parts + self.metric.content(text)
 
 
 def digest(parts: Iterable[str]) -> str:

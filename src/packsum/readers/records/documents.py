@@ -107,11 +107,11 @@ def _utterance(item: object, index: int) -> Utterance:
     if not isinstance(text := fields.get("text"), str):
         raise Malformed(f'utterance {index} is neither a string nor an object with "text"')
     speaker = _name(fields.get("speaker"), f"speaker of utterance {index}")
-    numbers = (
+    start, end, links = (
         _number(fields.get(name), f'"{name}" of utterance {index}')
         for name in ("start", "end", "links")
     )
-    return Utterance(text, speaker, *numbers)
+    return Utterance(text, speaker, start, end, links)
 
 
 def _sentences(reference: Written, language: str | None) -> tuple[str, ...]:

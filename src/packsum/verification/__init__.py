@@ -1,0 +1,1 @@
+"""Rechecks stored results, with no use of the search that found them."""
