@@ -212,7 +212,7 @@ def _solve_quickly(
     problem: Problem, parts: list[can.Scaled], deadline: Deadline, params: Params
 ) -> list[Solution]:
     """A loose bound is not worth proving to its last hit."""
-    quickly = replace(params, search_only=problem.knapsack.is_filled(()))
+    quickly = replace(params, search_only=not problem.knapsack.needs_filling())
     solve_part = partial(_by_capability, settings=Settings(), params=quickly)
     return solve_each(problem, parts, deadline, solve_part)
 
@@ -230,7 +230,7 @@ def _solve_coverage(
         return linear
     if not fits_in_integers(coverage, params.sum_limit):  # An overflow could pass for a proof.
         return hand_over(problem, deadline, Settings(), params) if can_finish else Solution(start)
-    if params.search_only or knapsack.is_filled(()):
+    if params.search_only or not knapsack.needs_filling():
         return prove(Search(knapsack, coverage, deadline, start), params, by_lattice)
 
     # The optimum with no fill rule is a bound, and often it can be filled up at no cost.

@@ -8,23 +8,26 @@ from packsum.problem import Solution
 from packsum.runtime.kernel import Flags, Ints, kernel, sub_kernel
 
 _UNREACHED = -(2**62)
+_FEWEST_ROWS = 32  # The two rows of gains take as much memory as 16 others.
 
 
-def solve_linear(knapsack: Knapsack, coverage: Coverage, most_cells: int) -> Solution | None:
+def solve_linear(whole: Knapsack, coverage: Coverage, most_cells: int) -> Solution | None:
     """The proven best extract, or None if `coverage` has grams or the table passes `most_cells`."""
     if not coverage.is_linear():
         return None
+    knapsack = whole.optional()
     candidates = np.array(knapsack.candidates())
     lengths, gains = np.array(knapsack.lengths)[candidates], coverage.gain[candidates]
     order = np.lexsort((-gains, lengths))
     # Of one length, the best are taken first. One more than can fit shows that some are left.
     rank = np.arange(len(order)) - np.searchsorted(lengths[order], lengths[order])
     order = order[rank <= knapsack.capacity // lengths[order]]
-    if len(order) * (knapsack.capacity + 1) > most_cells:
+    if max(len(order), _FEWEST_ROWS) * (knapsack.capacity + 1) > most_cells:
         return None
     took = np.zeros((len(order), knapsack.capacity + 1), np.bool_)
     value, chosen = _best(lengths[order], gains[order], knapsack.least, knapsack.full, took)
-    return Solution(tuple(sorted(candidates[order[chosen]].tolist())), coverage.constant + value)
+    value += coverage.constant + sum(map(coverage.gain.item, whole.required))
+    return Solution(whole.with_required(candidates[order[chosen]].tolist()), value)
 
 
 @kernel

@@ -30,15 +30,15 @@ def optimize(
         raise InputError(refusal)
     if (start := problem.knapsack.some_extract()) is None:
         return Solution(ranking_proven=True)
-    if settings.start and not _is_allowed(problem.knapsack, settings.start):
-        raise InputError("the extract to start from breaks the budget or its fill rule")
+    if settings.start and (fault := _fault(problem.knapsack, settings.start)):
+        raise InputError(f"the extract to start from {fault}")
     found = None if solver.ranks else trivial_solution(problem)
     found = found or solver.solve(problem, deadline, settings)
     in_time = not deadline.passed()
 
     for selection in [each for each, _ in found.ranking] or [found.selection or start]:
-        if not _is_allowed(problem.knapsack, selection):
-            raise SolverError(f"the extract from {solver.name} breaks the budget or its fill rule")
+        if fault := _fault(problem.knapsack, selection):
+            raise SolverError(f"the extract from {solver.name} {fault}")
     if found.ranking:
         selection, value = found.ranking[0]
     else:
@@ -70,6 +70,14 @@ def _with_start(
     return found._replace(selection=selection, value=value, ranking=ranking, ranking_capped=False)
 
 
-def _is_allowed(knapsack: Knapsack, selection: Selection) -> bool:
+def _fault(knapsack: Knapsack, selection: Selection) -> str | None:
+    """Why `selection` is not allowed, if it is not."""
     fenced = [-1, *selection, len(knapsack.lengths)]
-    return fenced == sorted(set(fenced)) and knapsack.allows(selection)
+    if fenced == sorted(set(fenced)):
+        if knapsack.allows(selection):
+            return None
+        if missing := set(knapsack.required).difference(selection):
+            return f"lacks the required utterance {min(missing)}"
+        if excluded := [j for j in selection if knapsack.words[j] and not knapsack.lengths[j]]:
+            return f"holds the excluded utterance {excluded[0]}"
+    return "breaks the budget or its fill rule"

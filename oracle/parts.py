@@ -10,8 +10,8 @@ Solve = Callable[[Problem, Deadline], Solution]
 
 
 def trivial_solution(problem: Problem) -> Solution | None:
-    """The proven optimum if no utterance fits or every extract is worth 0, and otherwise None."""
-    fits = problem.knapsack.candidates()
+    """The proven optimum if there is no choice or every extract is worth 0, and otherwise None."""
+    fits = problem.knapsack.optional().candidates()
     if fits and upper_bound(problem.objective) != 0:
         return None
     value = problem.objective.value(start := problem.start())

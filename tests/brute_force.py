@@ -39,6 +39,18 @@ def extracts(texts, capacity, unit):
                 yield selection
 
 
+def allowed(lengths, capacity, least, full, required):
+    """Every selection that meets a budget in any unit. The length 0 excludes an utterance."""
+    selectable = [index for index, size in enumerate(lengths) if size]
+    for count in range(len(selectable) + 1):
+        for selection in combinations(selectable, count):
+            used = sum(lengths[j] for j in selection)
+            if least <= used <= capacity and all(j in selection for j in required):
+                left = [lengths[j] for j in selectable if j not in selection]
+                if not full or all(used + size > capacity for size in left):
+                    yield selection
+
+
 def f_score(sentences, references, order, mode):
     found = hits(sentences, references, order, mode)
     if not found:
@@ -110,12 +122,16 @@ def rouge(*arguments, **settings):
     return float(exact_rouge(*arguments, **settings))
 
 
-def ranking(scores, texts):
-    """Every extract that is not padded, best first. The empty one counts only if no other does."""
+def ranking(scores, texts, required=()):
+    """Every extract that is not padded, best first. The empty one counts only if no other does.
+
+    If the `required` alone are an extract, any other must be better.
+    """
     unpadded = [
         selection
         for selection, score in scores.items()
         if all(scores.get(tuple(i for i in selection if i != j), -1) < score for j in selection)
+        and (not required or selection == required or score > scores.get(required, -1))
     ]
 
     def order(selection):

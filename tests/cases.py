@@ -6,9 +6,10 @@ from functools import cached_property
 from random import Random
 
 import packsum
+from packsum.knapsack import Knapsack
 from packsum.oracle.solvers import SOLVERS, Solver
 from packsum.pipeline.goal import Goal
-from packsum.problem import Solution
+from packsum.problem import Problem, Solution
 from packsum.runtime.deadline import Deadline
 from tests import brute_force
 
@@ -146,6 +147,57 @@ class Case:
         """The hits of every extract within the budget."""
         extracts = brute_force.extracts(self.texts, self.capacity, self.unit)
         return {selection: self.hits(selection) for selection in extracts}
+
+
+@dataclass
+class ConstrainedCase(Case):
+    """Its knapsack is given, and takes the place of the budget and the fill rule."""
+
+    knapsack: Knapsack = None
+
+    def task(self, metric, multi_ref="pooled"):
+        free = task(self.document, metric, "1u", ngrams=self.mode, multi_ref=multi_ref)
+        return free._replace(problem=Problem(self.knapsack, free.problem.objective))
+
+    @cached_property
+    def all_scores(self):
+        return dict.fromkeys(allowed_by(self.knapsack))
+
+
+def allowed_by(knapsack):
+    rules = knapsack.capacity, knapsack.least, knapsack.full, knapsack.required
+    return brute_force.allowed(knapsack.lengths, *rules)
+
+
+def constrained_knapsack(rng, words, fills=True):
+    """With required and excluded utterances, and lengths that may have nothing to do with words."""
+    draw = rng.choice(
+        [
+            lambda count: count,
+            lambda _: 1,
+            lambda _: rng.randint(1, 6),
+            lambda _: rng.choice([1, 2, 50, 900]),
+            lambda _: rng.randint(1, 3) * 10**6 + rng.randint(-1, 1),  # Past a library's tolerance.
+        ]
+    )
+    excluded_share = rng.choice([0, 0.2, 0.5])
+    lengths = [draw(count) if count and rng.random() >= excluded_share else 0 for count in words]
+    pool = [j for j, length in enumerate(lengths) if length or rng.random() < 0.03]
+    required = rng.sample(pool, min(len(pool), rng.choice([0, 1, 1, 2, 3])))
+    # Some extract just fits, or just fails to.
+    held = [length for j, length in enumerate(lengths) if j in required or rng.random() < 0.6]
+    capacity = max(1, sum(held) + rng.choice([-1, 0, 0, 1, 10**12 * (rng.random() < 0.3)]))
+    rules = [(0, True), (1, False), (capacity * 3 // 5, False), (capacity, False)]
+    least, full = rng.choice(rules) if fills and rng.random() < 0.4 else (0, False)
+    return Knapsack(tuple(lengths), capacity, least, full, tuple(words), tuple(required))
+
+
+def constrained_case(seed, mode="text", fills=True, **shape):
+    """It has links, so it takes every metric. Some of its words are in no reference."""
+    rng, case = Random(f"{seed} constrained"), varied_case(seed, "wp", mode=mode, **shape)
+    texts = [rng.choice(["x", "x x", f"{t} x"]) if rng.random() < 0.2 else t for t in case.texts]
+    knapsack = constrained_knapsack(rng, [len(text.split()) for text in texts], fills)
+    return ConstrainedCase(**{**vars(case), "texts": texts}, knapsack=knapsack)
 
 
 def random_case(seed, order=2, mode="text", size=9, words=(2, 3, 4, 6), longest=5):

@@ -29,6 +29,7 @@ from packsum.runtime.kernel import Floats, Ints, interpreted
 
 _BATCH, _PLAIN_BATCH = 25_000, 10  # Children between looks at the clock: compiled, and not.
 _LONG = 3_000  # With more utterances than this, a batch is smaller.
+_MOST_ROOMS = 2**20  # In the table of what fits.
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Params) -> Solution:
@@ -42,8 +43,11 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
 
     full = Problem(replace(knapsack, full=True), objective)
     first = extend(full, greedy_extract(problem, deadline), deadline, per_length=True)
-    alone = gains_of(objective, (), origin, deadline)
-    orders = _greedy_orders(space, np.searchsorted(origin, first), alone, rng)
+    optional = np.sort(space.by_length)
+    alone = gains_of(objective, knapsack.required, origin[optional], deadline)
+    orders = _greedy_orders(
+        space, np.setdiff1d(origin.searchsorted(first), space.required), alone, rng
+    )
     for row in range(params.hypotheses):
         fill(scorer, space, population, row, next(orders))
         if deadline.passed():
@@ -67,17 +71,21 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
 def search_space(problem: Problem, origin: Ints) -> tuple[Any, Space]:
     """The `scorer` and the `Space` of the utterances that fit, whose indices are `origin`."""
     knapsack, objective = problem
-    lengths = np.array(knapsack.lengths)[origin]
-    by_length = np.argsort(lengths, kind="stable")
-    fitting = np.searchsorted(lengths[by_length], np.arange(knapsack.capacity + 1), "right")
-    rules, unknown = (lengths, knapsack.least, by_length, fitting), np.full(len(origin), np.inf)
+    rest, required = knapsack.optional(), origin.searchsorted(knapsack.required).astype(np.int32)
+    lengths, unknown = np.array(rest.lengths)[origin], np.full(len(origin), np.inf)
+    by_length = np.argsort(lengths, kind="stable")[len(required) :]
+    rooms = np.arange(min(lengths.max(), _MOST_ROOMS))
+    fitting = np.append(lengths[by_length].searchsorted(rooms, "right"), len(by_length))
+    rules = lengths, rest.capacity, rest.least, required, by_length, fitting
     if not is_stated(objective):
         space = Space(*rules, np.zeros_like(origin), 1, unknown, unknown)
         return lambda chosen: objective.value(tuple(origin[chosen].tolist())), space
     numerator, size, base = ratio_of(objective)[:3]
     # Presolve makes scoring quicker. It drops what gains nothing, so each utterance is lent a gain.
     loan = 1 - numerator.gain.min(initial=0)
-    coverage = root_core(numerator._replace(gain=numerator.gain + loan), knapsack).coverage
+    lent = numerator._replace(gain=numerator.gain + loan)
+    coverage = root_core(lent, replace(knapsack, required=())).coverage
+    base += sum(map(size.item, knapsack.required))
     coverage = coverage._replace(gain=coverage.gain - loan)
     # The most that the seams between two utterances are worth.
     right = np.arange(len(origin)).repeat(np.diff(coverage.seam_start))
@@ -94,9 +102,11 @@ def search_space(problem: Problem, origin: Ints) -> tuple[Any, Space]:
 def _greedy_orders(
     space: Space, first: Ints, alone: Floats, rng: np.random.Generator
 ) -> Iterator[Ints]:
+    """Orders of the optional utterances. `alone` has their gains, by rising index."""
     yield np.concatenate([first, space.by_length[~np.isin(space.by_length, first)]])
-    useful, idle = np.flatnonzero(alone > 0), np.flatnonzero(alone <= 0)
-    worth, cost = np.log(alone[useful]), np.log(space.lengths[useful])
+    optional = np.sort(space.by_length)
+    useful, idle = optional[alone > 0], optional[alone <= 0]
+    worth, cost = np.log(alone[alone > 0]), np.log(space.lengths[useful])
     while True:
         power, noise = rng.random(2)
         merit = worth - power * cost + noise / 2 * rng.random(len(useful))

@@ -18,9 +18,9 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
 def greedy_extract(problem: Problem, deadline: Deadline) -> Selection:
     """The better of ranking by gain and by gain per word. Empty if neither meets the fill rule."""
     knapsack = problem.knapsack
-    runs = [extend(problem, (), deadline, per_length=False)]
+    runs = [extend(problem, knapsack.required, deadline, per_length=False)]
     if max(knapsack.lengths) > 1 and knapsack.capacity < sum(knapsack.lengths):
-        runs.append(extend(problem, (), deadline, per_length=True))
+        runs.append(extend(problem, knapsack.required, deadline, per_length=True))
     return max(filter(knapsack.allows, runs), key=problem.objective.value, default=())
 
 

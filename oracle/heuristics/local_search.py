@@ -8,7 +8,7 @@ from packsum.oracle.heuristics.greedy import greedy_extract
 from packsum.problem import Problem, Value
 from packsum.runtime.deadline import Deadline
 
-_POOL = 300  # The utterances that it may add: those that are best on their own.
+_POOL = 300  # The utterances that it may add: those that are best with just the required.
 _TRIALS, _TRIALS_EACH = (
     10_000,
     30,
@@ -20,7 +20,8 @@ def local_search(problem: Problem, starts: list[Selection], deadline: Deadline) 
     knapsack, objective = problem
     starts = [*starts, greedy_extract(problem, deadline.share(1 / 2)), problem.start()]
     ranking = deadline.share(1 / 2)
-    alone = {j: objective.value((j,)) for j in knapsack.candidates() if not ranking.passed()}
+    optional = (j for j in knapsack.optional().candidates() if not ranking.passed())
+    alone = {j: objective.value(knapsack.with_required([j])) for j in optional}
     pool = sorted(alone, key=lambda j: -alone[j])[:_POOL]
     first, *others = filter(knapsack.allows, dict.fromkeys(starts))
     reached = [_climb(problem, first, pool, deadline)]

@@ -18,13 +18,19 @@ _UNFIT = -np.inf  # The score of a hypothesis that is too short for the fill rul
 
 
 class Space(NamedTuple):
-    """A knapsack and a denominator, in the form that the steps need."""
+    """A knapsack and a denominator, in the form that the steps need.
+
+    The `required` are chosen in every hypothesis, but are no members of it, and not `by_length`.
+    The capacity, the least length and the base allow for them.
+    """
 
     lengths: Ints
+    capacity: int
     least: int
+    required: Any
     by_length: Ints
     fitting: Ints
-    """For each amount of room up to the capacity, how many of `by_length` fit in it."""
+    """For each amount of room, how many of `by_length` can fit. The last is for any more room."""
     size: Ints
     base: int
     most_if_added: Floats
@@ -48,7 +54,7 @@ class Population(NamedTuple):
 
 
 def empty_population(space: Space, rows: int, counters: int) -> Population:
-    most = np.count_nonzero(np.cumsum(space.lengths[space.by_length]) < len(space.fitting))
+    most = np.count_nonzero(np.cumsum(space.lengths[space.by_length]) <= space.capacity)
     chosen, totals = np.zeros((rows, len(space.lengths)), np.bool_), np.zeros((rows, 3), np.int64)
     counts, members = np.zeros((rows, counters), np.int32), np.zeros((rows, most), np.int32)
     score, heap = np.full(rows, _UNFIT), np.arange(rows)
@@ -71,20 +77,18 @@ def _flip_all(scorer: Any, chosen: Flags, counts: Ints, js: Ints, before: float)
 @kernel
 def settle(scorer: Any, space: Space, population: Population, row: int, order: Ints) -> None:
     """Fill an empty row with each utterance that still fits, in this order."""
-    members, denominator, room, size = (
-        population.members[row],
-        space.base,
-        len(space.fitting) - 1,
-        0,
-    )
+    members, denominator, room, size = population.members[row], space.base, space.capacity, 0
     for j in order:
         if space.lengths[j] <= room:
             denominator, room = denominator + space.size[j], room - space.lengths[j]
             members[size], size = j, size + 1
     chosen, counts = population.chosen[row], population.counts[row]
-    population.numerator[row] = _flip_all(scorer, chosen, counts, members[:size], 0.0)
+    numerator = 0.0
+    for group in space.required, members[:size]:
+        numerator = _flip_all(scorer, chosen, counts, group, numerator)
+    population.numerator[row] = numerator
     population.totals[row] = denominator, room, size
-    population.score[row] = _score(space, population.numerator[row], denominator, room)
+    population.score[row] = _score(space, numerator, denominator, room)
 
 
 @kernel
@@ -156,14 +160,14 @@ def _mutate(
 @inner_kernel
 def _draw(space: Space, chosen: Flags, room: int, rng: Generator) -> int:
     """One of the unchosen utterances that fit, each as likely as the others, or -1."""
-    fitting = space.fitting[room]
+    fitting = space.fitting[min(room, len(space.fitting) - 1)]
     for _ in range(min(fitting, 8)):
         j = space.by_length[int(rng.random() * fitting)]
-        if not chosen[j]:
+        if not chosen[j] and space.lengths[j] <= room:
             return int(j)
     drawn, seen = -1, 0  # Most are chosen: go through them all.
     for j in space.by_length[:fitting]:
-        if not chosen[j]:
+        if not chosen[j] and space.lengths[j] <= room:
             seen += 1
             if rng.random() * seen < 1:
                 drawn = j
@@ -172,7 +176,7 @@ def _draw(space: Space, chosen: Flags, room: int, rng: Generator) -> int:
 
 @inner_kernel
 def _score(space: Space, numerator: float, denominator: int, room: int) -> float:
-    is_filled = len(space.fitting) - 1 - room >= space.least
+    is_filled = space.capacity - room >= space.least
     return quotient(numerator, denominator) if is_filled else _UNFIT
 
 

@@ -42,14 +42,12 @@ class Wanted(NamedTuple):
     keeps_all: bool
     """If not, an extract may be skipped that has the same ratio without one of its utterances."""
 
-    def of_copies(self, origin: Ints) -> "Wanted":
-        """The same, where `ratio` is over copies of the utterances, which have this `origin`."""
-        lengths = np.array(self.knapsack.lengths)[origin]
+    def of_copies(self, origin: Ints, knapsack: Knapsack) -> "Wanted":
+        """The same, where `ratio` and `knapsack` are over copies, which have this `origin`."""
 
         def visit(copies: Selection) -> object:
             return self.visit(tuple(dict.fromkeys(map(origin.item, copies))))
 
-        knapsack = Knapsack(tuple(lengths.tolist()), self.knapsack.capacity)
         return self._replace(knapsack=knapsack, visit=visit)
 
 

@@ -62,7 +62,9 @@ def root_core(coverage: Coverage, knapsack: Knapsack, keeps_all: bool = False) -
     everyone = np.arange(len(lengths))
     whole = Core(coverage, lengths, knapsack.capacity, nobody, everyone, nobody, keeps_all)
     all_seams = np.ones(len(coverage.seam_gram), np.bool_)
-    return presolve(whole, np.where(lengths > 0, FREE, OUT), all_seams)[0]
+    decision = np.where(lengths > 0, FREE, OUT)
+    decision[list(knapsack.required)] = IN
+    return presolve(whole, decision, all_seams)[0]
 
 
 @kernel

@@ -66,7 +66,8 @@ class Search:
         self.root = root = root_core(coverage, knapsack, keeps_all)
         self.has_seams = root.coverage.has_seams()
         self.multipliers, self.fractions = initial_multipliers(root), np.zeros(len(root.lengths))
-        self.selection, self.value = start, coverage.value(start)
+        self.selection = start or knapsack.required
+        self.value = coverage.value(self.selection)
         self.bound, self._least_better = root.coverage.ceiling(), -(2**62)
         self._strides = _NODE_STRIDES
 

@@ -22,10 +22,11 @@ def exchange(region: Region, selection: Selection) -> None:
 def kick(region: Region) -> None:
     """Iterated local search: replace some neighbours in the best extract by others, and climb."""
     pool, rng = region.likeliest(region.params.lcs_pool), Random(0)
+    required = region.ranking.problem.knapsack.required
     for _ in range(region.params.lcs_kicks):
         best = region.ranking.floor.selection
         at = rng.randrange(len(best) + 1)
-        gone = best[max(0, at - _RUN // 2) :][:_RUN]
+        gone = [j for j in best[max(0, at - _RUN // 2) :][:_RUN] if j not in required]
         selection, others = tuple([j for j in best if j not in gone]), np.setdiff1d(pool, gone)
         for _ in gone:
             selection = _best_addition(region, selection, others)

@@ -35,11 +35,14 @@ class Ranking:
     ) -> None:
         """`known` extracts are allowed, not padded, and worth at `least` that much."""
         self.problem, self.places, self._deadline = problem, places, deadline
-        self.floor = Floor(least, sum(problem.knapsack.words), (len(problem.knapsack.words),))
+        knapsack, required = problem.knapsack, problem.knapsack.required
+        self.floor = Floor(least, sum(knapsack.words), (problem.size,))
+        if required and knapsack.allows(required) and (value := problem.value(required)) >= least:
+            self.floor = Floor(value, knapsack.words_in(required), required)  # Others must pass it.
         self._entries: list[tuple[Value, int, Selection]] = []
         self._held: set[Selection] = set()
         for selection, value in known:
-            self._insert((-value, problem.knapsack.words_in(selection), selection))
+            self._insert((-value, knapsack.words_in(selection), selection))
 
     def offer(self, selection: Selection) -> bool:
         """Whether it is among the best, as it may have been before. May raise `OutOfTime`."""

@@ -66,10 +66,12 @@ class Region:
         knapsack = ranking.problem.knapsack
         self._all_words = sum(knapsack.words)
         is_open = (self.lengths > 0) & (self.lengths <= window.most)
-        if not knapsack.least and not knapsack.full:  # Then one with no match is always padding.
-            is_open &= self._tokens > 0
+        is_required = self.lengths <= window.short
+        is_required[list(knapsack.required)] = True
+        if not knapsack.needs_filling():  # Then an optional one with no match is always padding.
+            is_open &= (self._tokens > 0) | is_required
         self.utterances: Ints = np.flatnonzero(is_open)
-        self.required: Flags = self.lengths[self.utterances] <= window.short
+        self.required: Flags = is_required[self.utterances]
         self.multiplier = 0.0
         """On length, in hits."""
         self.shifts = np.zeros((len(self.lcs.references), len(self.utterances)))

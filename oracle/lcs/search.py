@@ -117,7 +117,7 @@ class Search:
     def _unpadded_bound(self, node: _Node) -> int:
         """The node's bound, less its costs, over the extracts in which no member is padding.
 
-        A member that the fill rule can spare is padding unless its hits, over its size, pass the
+        A member that the knapsack can spare is padding unless its hits, over its size, pass the
         extract's ratio, and so the floor's. Some reference then has an equal share of those hits
         or more. Where its best alignment cuts it, the forward row is that much higher with the
         member than without.
@@ -128,6 +128,7 @@ class Search:
         best = np.maximum.reduceat(through, starts)
         share = excess.unit * region.lcs.size[members] // len(starts)
         matters = row - self._rows[1:] > share[:, None]
-        matters = matters[region.lengths[members] <= self._knapsack.spare(node.selection)]
+        can_go = region.lengths[members] <= self._knapsack.spare(node.selection)
+        matters = matters[can_go & [j not in self._knapsack.required for j in members]]
         needed = np.maximum.reduceat(np.where(matters, through, IMPOSSIBLE), starts, axis=1)
         return int(best.sum()) - int((best - needed).min(axis=1).max(initial=0))

@@ -25,10 +25,11 @@ def windows(knapsack: Knapsack) -> Iterator[Window]:
         yield Window(knapsack.least, capacity)
         return
     lengths = [knapsack.lengths[j] for j in knapsack.candidates()]
-    short = 0
+    short, rest = 0, knapsack.optional()
     for longer in [*sorted(set(lengths)), capacity + 1]:
         window = Window(max(knapsack.least, capacity - longer + 1), capacity - short, short)
-        if max(window.least, sum(each for each in lengths if each <= short)) > window.most:
+        held = capacity - rest.capacity + sum(each for each in rest.lengths if each <= short)
+        if max(window.least, held) > window.most:
             return
         yield window
         short = longer

@@ -18,7 +18,7 @@ from itertools import pairwise
 
 from packsum.errors import InputError
 from packsum.knapsack import Knapsack
-from packsum.oracle.mip.model import add_problem
+from packsum.oracle.mip.model import LONGEST_IN_A_ROW, add_problem
 from packsum.oracle.mip.program import Program, Row
 from packsum.oracle.objectives.ratio import Ratio
 from packsum.problem import Solution
@@ -45,8 +45,11 @@ def add_linearized(program: Program, knapsack: Knapsack, ratio: Ratio) -> int:
     least, scale = denominators.start, _scale(denominators)
     if scale * least * ratio.numerator.gain.max() > _LARGEST_OBJECTIVE:
         raise InputError("too many utterances or links for charnes-cooper; use dinkelbach")
-
     add_problem(plain := Program(), knapsack, ratio.numerator)
+    if any(each.upper > 1 for each in plain.variables):  # A carry has no scaled form.
+        too_long = f"lengths above {LONGEST_IN_A_ROW:,} are too long"
+        raise InputError(f"{too_long} for charnes-cooper; use dinkelbach")
+
     program.has_whole_optimum = False
     program.objective = [(number, scale * worth) for number, worth in plain.objective]
     for variable in plain.variables:  # They keep their numbers. Each lies between 0 and 1.
@@ -58,7 +61,9 @@ def add_linearized(program: Program, knapsack: Knapsack, ratio: Ratio) -> int:
     sizes = [(scaled, int(ratio.size[j])) for j, scaled in plain.choices.items()]
     program.rows.append(Row([*sizes, (t, ratio.base)], least, equal=True))
     for j, scaled in plain.choices.items():
-        x = program.choices[j] = program.variable(f"x_{j}", whole=True)
+        x = program.choices[j] = program.variable(
+            f"x_{j}", lower=plain.variables[scaled].lower, whole=True
+        )
         program.at_most([(scaled, 1), (x, -1)], 0)
         program.at_most([(t, 1), (x, 1), (scaled, -1)], 1)
     _steer(program, knapsack, ratio)
@@ -73,11 +78,11 @@ def _scale(denominators: range) -> int:
 def _steer(program: Program, knapsack: Knapsack, ratio: Ratio) -> None:
     """Rows that keep an optimum. Without them the x_j, tied only loosely to x'_j, wander.
 
-    The budget holds for x too. And of utterances alike in length and size, the better go first.
+    The budget holds for x too. And of optional ones alike in length and size, the better go first.
     """
     x = program.choices
     program.at_most([(x[j], knapsack.lengths[j]) for j in x], knapsack.capacity)
-    kind = {j: (knapsack.lengths[j], ratio.size[j]) for j in x}
-    for better, worse in pairwise(sorted(x, key=lambda j: (kind[j], -ratio.numerator.gain[j]))):
+    kind = {j: (knapsack.lengths[j], ratio.size[j]) for j in x if j not in knapsack.required}
+    for better, worse in pairwise(sorted(kind, key=lambda j: (kind[j], -ratio.numerator.gain[j]))):
         if kind[better] == kind[worse]:
             program.at_most([(x[worse], 1), (x[better], -1)], 0)

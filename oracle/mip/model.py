@@ -4,8 +4,9 @@
     subject to  sum_j length_j x_j <= capacity
                 sum_k level_gk <= sum_j count_gj x_j + sum of the seams that make g   for each g
 
-with x_j binary. Weights never rise with k, so levels fill in order without being told to. The level
-of a gram with a parent is also on the left of the parent's row, and its supply on the right.
+with x_j binary, and at least 1 if j is required. Weights never rise with k, so levels fill in order
+without being told to. The level of a gram with a parent is also on the left of the parent's row,
+and its supply on the right.
 """
 
 from collections import Counter, defaultdict
@@ -20,6 +21,10 @@ from packsum.knapsack import Knapsack
 from packsum.oracle.mip.program import Form, Program
 from packsum.oracle.objectives.coverage import NO_PARENT, NO_TAIL, Coverage
 from packsum.runtime.kernel import Ints
+
+LONGEST_IN_A_ROW = 2**14
+"""Times a library's tolerance, such a length is still far below 1."""
+_DIGIT = 2**10
 
 
 class LinearProgram(NamedTuple):
@@ -67,7 +72,7 @@ def add_coverage(
     for j in lengths:
         x[j] = program.variable(f"x_{j}", lower=int(j in required), worth=int(worth[j]), whole=True)
         made |= {gram: [] for (gram,) in _row(j, coverage.hold_start, coverage.hold_gram)}
-    program.at_most([(x[j], lengths[j]) for j in x if lengths[j]], capacity)
+    _limit_length(program, [(x[j], lengths[j]) for j in x if lengths[j]], capacity)
     for (gram, seam), times in (
         _add_seams(program, coverage) if coverage.has_seams() else {}
     ).items():
@@ -90,12 +95,13 @@ def add_coverage(
 
 
 def add_problem(program: Program, knapsack: Knapsack, coverage: Coverage) -> None:
-    """Fill an empty `program` with the whole problem and its fill rule."""
-    lengths = {j: knapsack.lengths[j] for j in knapsack.candidates()}
-    add_coverage(program, coverage, lengths, knapsack.capacity)
+    """Fill an empty `program` with the whole problem, its fill rule and its constraints."""
+    lengths = {j: knapsack.lengths[j] for j in knapsack.with_required(knapsack.candidates())}
+    add_coverage(program, coverage, lengths, knapsack.capacity, set(knapsack.required))
+    program.at_most([(x, 1) for j, x in program.choices.items() if not lengths[j]], 0)
     shortfall = [(x, -lengths[j]) for j, x in program.choices.items()]
     if knapsack.least:
-        program.at_most(shortfall, -knapsack.least)
+        _limit_length(program, shortfall, -knapsack.least)
     if knapsack.full:
         _require_full(program, lengths, knapsack.capacity, shortfall)
 
@@ -123,7 +129,24 @@ def _require_full(
         for other in members + [shorter for shorter, _ in allowance[-1:]]:
             program.at_most([(complete, 1), (other, -1)], 0)
         allowance.append((complete, size - next_size))
-    program.at_most(shortfall + allowance, sizes[0] - 1 - capacity)
+    _limit_length(program, shortfall + allowance, sizes[0] - 1 - capacity)
+
+
+def _limit_length(program: Program, form: Form, limit: int) -> None:
+    """form <= limit. A library would take 0.999999 of a length of a million for the whole of it.
+
+    So large factors are added up digit by digit, with a whole carry from each row to the next:
+
+        low digits of the form - base * carry <= low digit of the limit
+        the rest of the form + carry <= the rest of the limit
+    """
+    while any(abs(factor) > LONGEST_IN_A_ROW for _, factor in form):
+        carry = program.variable(f"carry_{len(program.rows)}", upper=2 * len(form), whole=True)
+        low = [(each, factor % _DIGIT) for each, factor in form if factor % _DIGIT]
+        program.at_most([*low, (carry, -_DIGIT)], limit % _DIGIT)
+        form = [(each, factor // _DIGIT) for each, factor in form if factor // _DIGIT]
+        form, limit = [*form, (carry, 1)], limit // _DIGIT
+    program.at_most(form, limit)
 
 
 def _add_seams(program: Program, coverage: Coverage) -> Counter[tuple[int, int]]:

@@ -41,7 +41,8 @@ def program_to_check(problem: Problem, found: Value, method: str | None) -> tupl
     """
     (knapsack, objective), program = problem.tightened(), Program()
     if not knapsack.candidates():
-        program.at_most([(program.variable("length", upper=0), -1)], -knapsack.least)
+        least = max(knapsack.least, len(knapsack.required))
+        program.at_most([(program.variable("length", upper=0), -1)], -least)
         return program, 0
     if offers(objective, HasCoverage):
         add_problem(program, knapsack, objective.as_coverage())

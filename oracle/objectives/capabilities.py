@@ -84,9 +84,10 @@ class HasUnfolding(Protocol):
     def unfolded(self, deadline: Deadline) -> "tuple[Scaled, Ints]":
         """A tighter relaxation over copies of the utterances, and the utterance of each copy.
 
-        It has the relaxation's base. Each extract that no utterance pads, where there is no fill
-        rule, has at least its value in some choice of one copy for each utterance. May raise
-        `OutOfTime`.
+        It has the relaxation's base and factor, and its copies are in order. Each extract that no
+        utterance pads, where there is no fill rule, has at least its value in some choice of one
+        copy for each utterance. With the gain that it has in the relaxation, an utterance's first
+        copy always serves, even if it pads. May raise `OutOfTime`.
         """
 
 

@@ -72,6 +72,7 @@ def base_by_ceilings(
 def _largest_size(size: Ints, knapsack: Knapsack) -> int:
     """No extract has more: that of the densest utterances, up to the first that does not fit."""
     lengths = np.array(knapsack.lengths)
+    size = size * (lengths > 0)
     order = np.argsort(-size / lengths.clip(min=0.5))
     length_before = lengths[order].cumsum() - lengths[order]
     return int(size[order][length_before < knapsack.capacity].sum())

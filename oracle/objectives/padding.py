@@ -1,4 +1,4 @@
-"""Padding: an utterance that an extract can lose at no cost, fill rule permitting.
+"""Padding: an utterance that an extract can lose at no cost, and still be allowed.
 
 The same source runs compiled, on `Terms` and a `Tally`, and in exact arithmetic for any objective,
 on a function that values a selection and a set of utterances.
@@ -28,7 +28,8 @@ def trim(problem: Problem, selection: Selection, deadline: Deadline | None = Non
     if not selection or not (spare := knapsack.spare(selection)):
         return selection
     kept = np.ones(len(selection), np.bool_)
-    lengths = np.array([knapsack.lengths[j] for j in selection])
+    required = set(knapsack.required)  # Each counts as too long to spare.
+    lengths = np.array([spare + 1 if j in required else knapsack.lengths[j] for j in selection])
     if is_stated(objective):
         _drop_compiled(terms_of([Scaled(objective, 1)]), np.array(selection), lengths, spare, kept)
         return tuple(compress(selection, kept))

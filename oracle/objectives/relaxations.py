@@ -24,13 +24,20 @@ ROUNDING = 1e-12
 """Far more than the share of a floor or a bound that floating point can lose."""
 
 
+class Copies(NamedTuple):
+    """Those of an unfolding: the utterance of each, and the knapsack that they go into."""
+
+    origin: Ints
+    knapsack: Knapsack
+
+
 class Listable(NamedTuple):
     """A `ratio` whose base is above 0, and which times `factor` bounds a score."""
 
     ratio: Ratio
     factor: Value
-    origin: Ints | None = None
-    """If the ratio is that of an unfolding, the utterance of each copy."""
+    copies: Copies | None = None
+    """If the ratio is that of an unfolding."""
 
 
 def relaxations(objective: Objective, factor: Value = 1) -> Iterator[list[Scaled]]:
@@ -68,9 +75,30 @@ def listables(
             if is_uneven(part for part, _ in parts) != uneven or most < least:
                 continue
             if (found := _tightest(parts, least, knapsack)) and offers(objective, can.HasUnfolding):
-                (part, own), origin = objective.unfolded(deadline)
-                found = Listable(ratio_of(part), factor * own, origin)
+                found = _unfolded(objective, found.ratio, knapsack, deadline, factor)
             yield parts, found
+
+
+def _unfolded(
+    objective: can.HasUnfolding,
+    relaxed: Ratio,
+    knapsack: Knapsack,
+    deadline: Deadline,
+    factor: Value,
+) -> Listable:
+    """A required utterance keeps just its first copy, with its gain in the `relaxed` ratio.
+
+    So the search can require that copy. And no required utterance is taken for padding.
+    """
+    (part, own), origin = objective.unfolded(deadline)
+    ratio, required = ratio_of(part), list(knapsack.required)
+    first, gain = origin.searchsorted(required), ratio.numerator.gain.copy()
+    gain[first] = relaxed.numerator.gain[required]
+    lengths = np.where(np.isin(origin, required), 0, np.array(knapsack.lengths)[origin])
+    lengths[first] = [knapsack.lengths[j] for j in required]
+    of_copies = Knapsack(tuple(lengths.tolist()), knapsack.capacity, required=tuple(first.tolist()))
+    ratio = ratio._replace(numerator=ratio.numerator._replace(gain=gain))
+    return Listable(ratio, factor * own, Copies(origin, of_copies))
 
 
 def is_uneven(parts: Iterable[Objective]) -> bool:
@@ -97,7 +125,7 @@ def is_tight(problem: Problem) -> bool:
     is_close = (
         is_stated(each) or offers(each, can.HasUnfolding) for each in leaves(problem.objective)
     )
-    return all(is_close) and problem.knapsack.is_filled(())
+    return all(is_close) and not problem.knapsack.needs_filling()
 
 
 def leaves(objective: Objective) -> list[Objective]:

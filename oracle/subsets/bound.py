@@ -43,16 +43,22 @@ class Bound(NamedTuple):
 
 
 @sub_kernel
-def bound_of(terms: Terms) -> Bound:
+def bound_of(terms: Terms, lengths: Ints, is_required: Flags) -> Bound:
+    """No seam starts from an utterance of length 0, or jumps over a required one."""
     ratio = bounding_ratio(terms)
     helps_others, holds = np.zeros(len(ratio.gain), np.bool_), ratio.constant == 0
     for part, _, _, factor in terms:
-        for j in range(len(ratio.gain)):
+        # For each tail, the latest utterance that has it; and the latest required. Both from 1.
+        latest, barrier = np.zeros(len(lengths) + 1, np.int64), 1
+        for j in range(len(lengths)):
+            if not lengths[j]:
+                continue
             best_seam = run = 0
             for seam in range(part.seam_start[j], part.seam_start[j + 1]):
                 run *= seam > 0 and part.seam_tail[seam] == part.seam_tail[seam - 1]
                 run += part.level_weight[part.level_start[part.seam_gram[seam]]]
-                best_seam = max(best_seam, run)
+                best_seam = max(best_seam, run * (latest[part.seam_tail[seam]] >= barrier))
+            latest[part.tail[j]], barrier = j + 1, j + 1 if is_required[j] else barrier
             ratio.gain[j] += factor * best_seam
             helps_others[j] |= part.tail[j] != NO_TAIL or len(part.parent) > 0
             holds &= part.gain[j] >= 0

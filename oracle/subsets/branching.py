@@ -2,6 +2,9 @@
 
 A node is an extract and a pool of utterances that may join it. The most promising one joins first,
 and then leaves the pool, so no extract is met twice. `bound.py` says which branches are dropped.
+
+The root is the required utterances, which the caller considers itself. Members and words count only
+what is added to them, which puts ties in the same order.
 """
 
 from typing import NamedTuple
@@ -36,15 +39,18 @@ class Rules(NamedTuple):
     capacity: int
     least: int
     full: bool
+    required: Ints
     floor: float
     """No lower value is of interest."""
+    must_pass: bool
+    """Nor is that value itself."""
     grain: float
     """A number of which all factors are multiples, or 0 if the terms only bound the objective."""
     only_ties: bool
 
 
 class Stack(NamedTuple):
-    """Row d of each table belongs to the node with d utterances."""
+    """Row d of each table belongs to the node that adds d utterances."""
 
     pools: Ints
     gains: Floats
@@ -82,17 +88,21 @@ def begin(
 
 @kernel
 def advance(terms: Terms, rules: Rules, stack: Stack, heap: Heap, allowed: int) -> Progress:
-    bound, tally, count = bound_of(terms), empty_tally(terms), len(rules.lengths)
+    tally, count = empty_tally(terms), len(rules.lengths)
+    toggle(terms, tally, rules.required)
+    bound = bound_of(terms, rules.lengths, tally.chosen[0])
     step = least_step(terms, rules.grain, rules.lengths, rules.capacity)
     drops_idle = step > 0 and not (rules.full or rules.least)
     density, scratch = np.empty(count), np.empty(count, np.int64)
     nodes, totals = stack.nodes, stack.totals
+    _set_root(bound, rules, stack)
     if totals[_STATE] == UNSTARTED:
+        optional = 0
         for j in range(count):
-            scratch[j] = j
-        nodes[0, _DENOMINATOR], nodes[0, _ROOM] = bound.ratio.base, rules.capacity
+            scratch[optional] = j
+            optional += not tally.chosen[0, j]
         totals[_MISSED] = not bound.holds
-        _fill_pool(bound, rules, stack, 0, scratch, drops_idle)
+        _fill_pool(bound, rules, stack, 0, scratch[:optional], drops_idle)
     work, state, depth, held = count, PAUSED, totals[_DEPTH], totals[_HELD]
     for j in stack.members[:depth]:
         count_in(bound, j, 1)
@@ -116,7 +126,7 @@ def advance(terms: Terms, rules: Rules, stack: Stack, heap: Heap, allowed: int) 
         may_belong = stack.numerator[depth] >= goal * nodes[depth, _DENOMINATOR] * (1 - MARGIN)
         if may_belong and rules.capacity - room >= rules.least:
             work += depth * (20 + count // 8)
-            held = _consider(terms, rules, tally, stack.members[:depth], heap, held, step)
+            held = _consider(terms, rules, tally, stack, depth, heap, held, step)
         others = stack.pools[depth - 1, : nodes[depth - 1, _POOL_SIZE] if room else 0]
         _fill_pool(bound, rules, stack, depth, others, drops_idle)
         work += 3 * len(others)
@@ -125,11 +135,25 @@ def advance(terms: Terms, rules: Rules, stack: Stack, heap: Heap, allowed: int) 
 
 
 @lean_kernel
+def _set_root(bound: Bound, rules: Rules, stack: Stack) -> None:
+    """Count the required into a fresh `bound`."""
+    numerator, denominator, room = 0.0, bound.ratio.base, rules.capacity
+    for j in rules.required:
+        numerator, denominator = numerator + gain_of(bound, j), denominator + bound.ratio.size[j]
+        room -= rules.lengths[j]
+        count_in(bound, j, 1)
+    stack.numerator[0] = numerator
+    stack.nodes[0, _DENOMINATOR], stack.nodes[0, _ROOM] = denominator, room
+
+
+@lean_kernel
 def _goal(rules: Rules, heap: Heap, held: int, step: float, words: int) -> float:
     """The least value with which an extract of so many words could get into the heap."""
     if held == len(heap.values) - 1:
         return float(heap.values[0] + step * (words > heap.rows[0, WORDS]))
-    return float(heap.values[0]) if held and step and rules.only_ties else rules.floor
+    if held and step and rules.only_ties:
+        return float(heap.values[0])
+    return rules.floor + step * rules.must_pass
 
 
 @lean_kernel
@@ -197,12 +221,21 @@ def _branch(
 
 @lean_kernel
 def _consider(
-    terms: Terms, rules: Rules, tally: Tally, members: Ints, heap: Heap, held: int, step: float
+    terms: Terms,
+    rules: Rules,
+    tally: Tally,
+    stack: Stack,
+    depth: int,
+    heap: Heap,
+    held: int,
+    step: float,
 ) -> int:
     """Value an extract with its seams, and admit it if it belongs. Returns how many are held."""
-    room, words = rules.capacity, 0
-    for j in members:
-        room, words = room - rules.lengths[j], words + rules.words[j]
+    members, room, words = (
+        stack.members[:depth],
+        stack.nodes[depth, _ROOM],
+        stack.nodes[depth, _WORDS],
+    )
     tolerance, value = rounding(terms) if step else 0.0, toggle(terms, tally, members)
     present(heap, value, words, members, tally)
     if held == len(heap.values) - 1:

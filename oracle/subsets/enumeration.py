@@ -1,6 +1,5 @@
 """Every extract within a budget, and the solver that tries them all."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from packsum.document import Selection
@@ -22,11 +21,12 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     return Solution(best, best_value)
 
 
-def extracts(knapsack: Knapsack) -> Iterator[Selection]:
-    """Each extract that fits, filled or not, but the empty one."""
+def extracts(whole: Knapsack) -> Iterator[Selection]:
+    """Each extract that fits, filled or not, and that holds more than the required."""
+    knapsack = whole.optional()
     order = sorted(knapsack.candidates(), key=knapsack.lengths.__getitem__)
     # Depth first. Each entry has an extract, its room, and the place of the next one to add.
-    stack: list[tuple[Selection, int, int]] = [((), knapsack.capacity, 0)]
+    stack: list[tuple[Selection, int, int]] = [(whole.required, knapsack.capacity, 0)]
     while stack:
         selection, room, place = stack.pop()
         if place < len(order) and (left := room - knapsack.lengths[order[place]]) >= 0:
@@ -34,13 +34,20 @@ def extracts(knapsack: Knapsack) -> Iterator[Selection]:
             stack += (selection, room, place + 1), (longer, left, place + 1)
 
 
-def are_few(knapsack: Knapsack, most: int) -> bool:
-    """Whether at `most` so many extracts fit in `knapsack`."""
-    by_length = Counter({0: 1})
-    for index in knapsack.candidates():
-        for length, count in list(by_length.items()):
-            if length + knapsack.lengths[index] <= knapsack.capacity:
-                by_length[length + knapsack.lengths[index]] += count
-        if by_length.total() > most:
+def are_few(whole: Knapsack, most: int) -> bool:
+    """Whether at `most` so many extracts fit in the `whole` knapsack.
+
+    The shortest utterances go first, so an extract with no room for one is done with. Then every
+    step counts an extract, however many different lengths there are.
+    """
+    knapsack = whole.optional()
+    if 2 ** knapsack.most_utterances() > most:
+        return False
+    total, by_room = 1, {knapsack.capacity: 1}
+    for length in sorted(filter(None, knapsack.lengths)):
+        by_room = {room: count for room, count in by_room.items() if room >= length}
+        if (total := total + sum(by_room.values())) > most:
             return False
+        for room, count in list(by_room.items()):
+            by_room[room - length] = by_room.get(room - length, 0) + count
     return True

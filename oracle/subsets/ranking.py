@@ -84,14 +84,22 @@ class _Search:
         self._knapsack, self._objective = problem
         self._deadline, self._params, self._work = deadline, params, work
         self._only_ties, self._places = top.ties, top.most + top.ties  # One more shows the cap.
-        self.may_be_empty = problem.knapsack.is_filled(())
-        self._least = _ABOVE_ZERO if self.may_be_empty else 0.0
+        required, self._needs_filling = problem.knapsack.required, problem.knapsack.needs_filling()
+        self.may_be_empty = not (required or self._needs_filling)
+        self._least = 0.0 if self._needs_filling else _ABOVE_ZERO
         self.best: list[tuple[Selection, Value]] = []
         self.bound: Value | None = None
         """If a search that was cut short knows one."""
         self._is_listing = False
+        self._to_pass: Value | None = None
+        """The value of the required alone, if allowed. What adds nothing to it is padding."""
+        if required and not self._needs_filling:
+            self.offer(required, value := problem.objective.value(required))
+            self._to_pass, self._least = value, max(self._least, float(value))
 
     def offer(self, selection: Selection, value: Value) -> None:
+        if self._to_pass is not None and value <= self._to_pass:
+            return
         best, entry = self.best, (selection, value)
         at = bisect_left(best, self._order(entry), key=self._order) if best else 0
         if selection and best[at : at + 1] != [entry]:
@@ -132,7 +140,7 @@ class _Search:
             if found:
                 floor = functools.partial(self._floor, float(found.factor))
                 wanted = Wanted(self._knapsack, found.ratio, floor, visit, keeps_all)
-                wanted = wanted if found.origin is None else wanted.of_copies(found.origin)
+                wanted = wanted.of_copies(*found.copies) if found.copies else wanted
                 if (
                     bound := list_extracts(wanted, self._deadline, self._params, listing_work)
                 ) is None:
@@ -160,15 +168,16 @@ class _Search:
                 for row in rows.tolist():
                     end = MEMBERS + row[COUNT]
                     value = total(parts, row[end::2], row[end + 1 :: 2])
-                    self.offer(tuple(row[MEMBERS:end]), value)
+                    self.offer(self._knapsack.with_required(row[MEMBERS:end]), value)
                 return state == DONE
             for place in (-bounds).argsort(kind="stable"):
                 if bounds[place] * (1 + ROUNDING) < self._floor():
                     return state == DONE
-                members = rows[place, MEMBERS : MEMBERS + rows[place, COUNT]]
+                added = rows[place, MEMBERS : MEMBERS + rows[place, COUNT]]
+                selection = self._knapsack.with_required(added.tolist())
                 if places == self._places:  # Out of work or not, the first few are worth having.
                     self._work = max(self._work, 1)
-                if bounds[place] <= scored_above and not self._rescore(tuple(members.tolist())):
+                if bounds[place] <= scored_above and not self._rescore(selection):
                     return False
             if len(bounds) < places or state != DONE or places > _LARGEST_HEAP:
                 return len(bounds) < places and state == DONE
@@ -181,7 +190,8 @@ class _Search:
 
     def _floor(self, factor: float = 1.0) -> float:
         """No lower value, times `factor`, can be among the best."""
-        return (float(self.best[-1][1]) if self._is_closed() else self._least) / factor
+        last = float(self.best[-1][1]) if self._is_closed() else -math.inf
+        return max(last, self._least) / factor
 
     def _is_closed(self) -> bool:
         return len(self.best) == self._places or bool(self._only_ties and self.best)
@@ -206,8 +216,8 @@ class _Search:
         def scorer(other: Selection) -> Value:
             return value if other == selection else self._value(other)
 
-        whole = set(selection)
-        if not any(is_padding(scorer, whole, [j], lengths[j], spare, value) for j in selection):
+        whole, added = set(selection), [j for j in selection if j not in self._knapsack.required]
+        if not any(is_padding(scorer, whole, [j], lengths[j], spare, value) for j in added):
             self.offer(selection, value)
         elif self._is_listing and float(value) > self._floor():
             # Rounding meets padded extracts first, which would not raise the floor.
@@ -223,9 +233,11 @@ class _Search:
             np.fromiter(knapsack.lengths, np.int64, count),
             np.fromiter(knapsack.words, np.int64, count),
             knapsack.capacity,
-            knapsack.least,
+            knapsack.least * self._needs_filling,
             knapsack.full,
-            self._floor(),
+            np.array(knapsack.required, np.int64),
+            floor := self._floor(),
+            self._to_pass is not None and floor == self._least,
             is_exact / math.lcm(*[factor.denominator for _, factor in parts]),
             self._only_ties,
         )

@@ -24,8 +24,9 @@ def least_step(terms: Terms, grain: float, lengths: Ints, capacity: int) -> floa
     for part, sizes, base, factor in terms:
         densest, whole, most = 0.0, 0, part.constant
         for j, size in enumerate(sizes):
-            densest, whole = max(densest, size / max(1, lengths[j])), whole + size
-            most += part.gain[j]
+            if lengths[j]:
+                densest, whole = max(densest, size / lengths[j]), whole + size
+                most += part.gain[j]
         for weight in part.level_weight:
             most += weight
         step /= max(1.0, base + min(whole, capacity * densest)) ** 2 if factor else 1.0

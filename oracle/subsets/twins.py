@@ -13,11 +13,15 @@ def surplus_twins(terms: Terms, knapsack: Knapsack, places: int) -> list[int]:
     Within a run of neighbours, one twin can stand in for another and change no value and no seam.
     An extract with a twin so far into the run leaves out at least `places` earlier ones, and each
     of them gives an equal extract with lower indices. Some twin is always left out, so no extract
-    becomes full either.
+    becomes full either. A run of required utterances fits, so it never gets so far.
     """
     everyone = np.arange(len(knapsack.lengths))
     is_twin = everyone > 0  # Of the utterance before it.
-    traits = [np.array(knapsack.lengths), np.array(knapsack.words)]
+    traits = [
+        np.array(knapsack.lengths),
+        np.array(knapsack.words),
+        np.isin(everyone, knapsack.required),
+    ]
     for part, size, _, _ in terms:
         traits += [size, part.gain, part.tail]
         is_twin &= _repeats_row(part.hold_start, part.hold_gram, part.hold_count)

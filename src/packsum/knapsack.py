@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from packsum.document import Selection
+from packsum.errors import InputError
+
+_MOST_SUMS = 2**28  # A bit each, in a dozen or so integers.
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,25 @@ class Knapsack:
     def __post_init__(self) -> None:
         if not self.words:
             object.__setattr__(self, "words", self.lengths)
+        if self.required:
+            object.__setattr__(self, "required", tuple(sorted(set(self.required))))
+
+    def optional(self) -> "Knapsack":
+        """The choice that the required leave. Its extracts, each `with_required`, are these."""
+        if not self.required:
+            return self
+        lengths, used = list(self.lengths), self.length(self.required)
+        for index in self.required:
+            lengths[index] = 0
+        least = max(0, self.least - used)
+        return Knapsack(tuple(lengths), self.capacity - used, least, self.full, self.words)
+
+    def with_required(self, selection: Iterable[int]) -> Selection:
+        return tuple(sorted({*selection, *self.required}))
+
+    def needs_filling(self) -> bool:
+        """Whether the fill rule can fail. If not, the required alone are an extract."""
+        return not self.is_filled(self.required)
 
     def length(self, selection: Sequence[int]) -> int:
         return sum(map(self.lengths.__getitem__, selection))
@@ -35,10 +57,12 @@ class Knapsack:
 
     def most_utterances(self) -> int:
         """How many an extract can hold."""
-        return bisect_right(list(accumulate(sorted(filter(None, self.lengths)))), self.capacity)
+        rest = self.optional()
+        shortest_first = list(accumulate(sorted(filter(None, rest.lengths))))
+        return len(self.required) + bisect_right(shortest_first, rest.capacity)
 
     def candidates(self) -> list[int]:
-        """The utterances that some extract can hold."""
+        """The utterances that may be selected, and that fit on their own."""
         return [index for index, size in enumerate(self.lengths) if 0 < size <= self.capacity]
 
     def allows(self, selection: Sequence[int]) -> bool:
@@ -72,7 +96,12 @@ class Knapsack:
         return tuple(sorted(selection))
 
     def some_extract(self) -> Selection | None:
-        """One that meets the fill rule, or None if there is none."""
+        """One that it allows, or None if there is none. The required alone, if they will do."""
+        if self.required:
+            rest = self.optional()
+            can_hold = rest.capacity >= 0 and all(map(self.lengths.__getitem__, self.required))
+            others = rest.some_extract() if can_hold else None
+            return None if others is None else self.with_required(others)
         if self.is_filled(()):
             return ()
         order = sorted(self.candidates(), key=lambda index: -self.lengths[index])
@@ -81,19 +110,24 @@ class Knapsack:
         return self._subset_sum(order) if self.length(order) >= self.least else None
 
     def _subset_sum(self, order: list[int]) -> Selection | None:
-        """Bit n of `reached` says that some extract has the length n."""
+        """The longest extract, if it is long enough.
+
+        Bit n of `reached` says that some extract has the length n. Bit n of each of the `digits`
+        is a binary digit of the place in `order` of the utterance that first reached it.
+        """
+        if self.capacity > _MOST_SUMS:
+            raise InputError(f"a budget above {_MOST_SUMS:,} is too large to fill so closely")
         reached, within = 1, (2 << self.capacity) - 1
-        last_added: dict[int, int] = {}
-        for index in order:
-            new = (reached << self.lengths[index]) & within & ~reached
-            reached |= new
-            while new:
-                last_added[length := new.bit_length() - 1] = index
-                new ^= 1 << length
+        digits = [0] * len(order).bit_length()
+        for place, index in enumerate(order):
+            if new := (reached << self.lengths[index]) & within & ~reached:
+                reached |= new
+                digits = [bits | new if place >> at & 1 else bits for at, bits in enumerate(digits)]
         length, selection = reached.bit_length() - 1, []
         if length < self.least:
             return None
         while length:
-            selection.append(last_added[length])
-            length -= self.lengths[selection[-1]]
+            place = sum((bits >> length & 1) << at for at, bits in enumerate(digits))
+            selection.append(order[place])
+            length -= self.lengths[order[place]]
         return tuple(sorted(selection))

@@ -1,12 +1,14 @@
 """What a solver is asked and what it answers, in exact numbers and with no text."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from packsum.document import Selection
+from packsum.errors import InputError
 from packsum.knapsack import Knapsack
 
 Value = int | Fraction
@@ -25,6 +27,35 @@ class Problem(NamedTuple):
     knapsack: Knapsack
     objective: Objective
 
+    @property
+    def size(self) -> int:
+        """The number of utterances. Their indices count from 0."""
+        return len(self.knapsack.lengths)
+
+    def allows(self, selection: Iterable[int]) -> bool:
+        """Whether these indices, in any order, meet the budget, its fill rule and the constraints.
+
+        False too if one is repeated, or is not that of an utterance.
+        """
+        ordered = self._in_order(selection)
+        return ordered is not None and self.knapsack.allows(ordered)
+
+    def value(self, selection: Iterable[int]) -> Value:
+        """The exact value of these utterances, given in any order, whether or not it allows them.
+
+        It is the score times a factor that is above 0, and the same for every extract.
+        """
+        if (ordered := self._in_order(selection)) is None:
+            raise InputError(
+                f"a selection has indices from 0 to {self.size - 1}, each at most once"
+            )
+        return self.objective.value(ordered)
+
+    def _in_order(self, selection: Iterable[int]) -> Selection | None:
+        """None for what is no selection. Kernels would read outside their arrays."""
+        ordered = tuple(sorted(map(operator.index, selection)))
+        return ordered if all(map(operator.lt, (-1, *ordered), (*ordered, self.size))) else None
+
     def tightened(self) -> "Problem":
         """The same, with no room beyond the whole document: that would strain the arithmetic."""
         knapsack = self.knapsack
@@ -35,7 +66,7 @@ class Problem(NamedTuple):
         return Problem(replace(knapsack, capacity=capacity, least=least), self.objective)
 
     def start(self) -> Selection:
-        """Some extract, of a problem that is known to have one. The empty one if it is allowed."""
+        """Some extract, of a problem that is known to have one. The required alone if allowed."""
         selection = self.knapsack.some_extract()
         assert selection is not None
         return selection
@@ -89,14 +120,15 @@ class Solution(NamedTuple):
     ranking: Sequence[tuple[Selection, Value]] = ()
     """The selection and its runners-up: by value, then by fewest words, then by lowest indices.
 
-    None is padded: each loses value, or breaks the fill rule, without any one of its utterances.
+    None is padded: each loses value, or is not allowed, without any one of its utterances. Where
+    the required alone are allowed, all others in it are worth more.
     """
     ranking_proven: bool = False
     """No other extract belongs in the ranking."""
     ranking_capped: bool = False
     """More extracts tie than were to be listed."""
     value: Value | None = None
-    """Set by `optimize`, unless no extract meets the fill rule."""
+    """Set by `optimize`, unless no extract is allowed."""
 
     def extracts(self) -> Sequence[tuple[Selection, Value]]:
         """The ranking, or else the one extract, with values."""
