@@ -110,5 +110,5 @@ def _subgradient_step(region: Region, length: float, step: float) -> float:
     """The next multiplier, where the references' own extracts have this mean `length`."""
     (least, most, _), now = region.window, region.multiplier
     edge = most if now > 0 else least if now < 0 else min(max(length, least), most)
-    moved = now + step * max(abs(now), 0.1) * min((length - edge) / (edge + 1), 1)
+    moved = now + step * max(abs(now), 0.1 / region.grain) * min((length - edge) / (edge + 1), 1)
     return moved if moved * now >= 0 else 0.0

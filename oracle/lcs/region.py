@@ -22,6 +22,7 @@ from packsum.runtime.kernel import Flags, Ints
 
 _CELLS_PER_WORK = 50  # A slice of `Params.work_slice` then takes 50 ms at worst.
 _PASSES = 32  # Over a table of the largest size: the most work that one step may be.
+_FINE = 16  # A length of so many units to a word is too fine for a table.
 
 
 class TooLarge(Exception):
@@ -72,6 +73,9 @@ class Region:
             is_open &= (self._tokens > 0) | is_required
         self.utterances: Ints = np.flatnonzero(is_open)
         self.required: Flags = is_required[self.utterances]
+        per_word = int(self.lengths @ is_open) // max(1, int(self._words @ is_open))
+        self.grain = per_word // 2 if per_word >= _FINE else 1
+        """The length that one state of a table stands for. Above 1, a table gives only a bound."""
         self.multiplier = 0.0
         """On length, in hits."""
         self.shifts = np.zeros((len(self.lcs.references), len(self.utterances)))
@@ -120,12 +124,17 @@ class Region:
             return self.lagrangian()
 
     def states(self) -> tuple[Ints, Ints] | None:
-        """The `step` and `slot` of a table of lengths. None if the region is closed."""
+        """The `step` and `slot` of a table of lengths. None if the region is closed.
+
+        Each length is rounded down to the `grain`, and the window widens by what they can lose.
+        """
         lengths = self.lengths[self.utterances]
         step, used = lengths * ~self.required, int(lengths @ self.required)
         least, most = self.window.least - used, self.window.most - used
         if least <= 0 and step.sum() <= most:
             step = np.zeros_like(step)
+        step, lost = step // self.grain, int((step % self.grain).sum())
+        least, most = (least - lost) // self.grain, most // self.grain
         return self._states(step, least, min(most, int(step.sum())))
 
     def fill(self, table: Table, last_layer: Ints) -> None:

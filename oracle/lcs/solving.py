@@ -135,7 +135,7 @@ def _exhaust(
 
 def _search(region: Region, work: float) -> float:
     """Close `region`, with a new table each time that the floor rises. Returns the `work` left."""
-    if len(region.lcs.references) == region.ranking.places == 1:
+    if len(region.lcs.references) == region.ranking.places == region.grain == 1:
         with contextlib.suppress(TooLarge):
             close_with_optimum(region)
     while work > 0 and (relaxed := region.exact(region.params.lcs_cells)):
