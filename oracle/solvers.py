@@ -1,17 +1,23 @@
 """What a solver is, and the built-in ones. Their code and libraries load when first used."""
 
 import functools
+import pickle
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
+from packsum.errors import InputError
 from packsum.oracle.objectives.capabilities import HasAlternatives, is_stated, offers
+from packsum.oracle.own import loading
+from packsum.oracle.own.answers import Attempt, Progress
+from packsum.oracle.own.view import ProblemView
 from packsum.oracle.params import DINKELBACH, RATIO_METHODS, Params, Settings
 from packsum.oracle.parts import best_alternative
 from packsum.oracle.subsets.enumeration import are_few
 from packsum.problem import Problem, Solution
-from packsum.registry import look_up
+from packsum.registry import name_in
 from packsum.runtime.deadline import Deadline
 
 
@@ -38,8 +44,68 @@ class Solver(ABC):
         """The best extract that it finds by `deadline`. `problem` allows some extract."""
 
 
-GivenSolver = str | Solver
+class _Solves(Protocol):
+    def solve(self, problem: ProblemView, /) -> object: ...
+
+
+GivenSolver = str | Solver | Callable[[ProblemView], object] | _Solves | type[_Solves]
 """What users may pass as a solver."""
+
+
+class OwnSolver(Solver):
+    """The user's function, object or class. Through `solve` it has no bound, whatever it claims."""
+
+    def __init__(self, given: Any, name: str | None = None) -> None:
+        named = given.func if isinstance(given, functools.partial) else given
+        own_name = getattr(named, "name", None) or getattr(named, "__name__", type(named).__name__)
+        self.name = name or str(own_name)
+        with loading.loading(self.name):
+            self.given = given() if isinstance(given, type) else given
+        if not callable(getattr(self.given, "solve", self.given)):
+            raise InputError(
+                "a solver is a name, a function or an object with a method solve, "
+                f"but {self.name} is of the type {type(self.given).__name__}"
+            )
+        self.exact = bool(getattr(self.given, "exact", True))
+        self._is_subclass = isinstance(self.given, Solver)
+        self.methods = self.given.methods if self._is_subclass else ()
+
+    def __getstate__(self) -> bytes:
+        return loading.packed(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
+
+    def load(self) -> None:
+        _imported("own.running")
+        if self._is_subclass:
+            self.given.load()
+
+    def refusal(self, problem: Problem) -> str | None:
+        return self.given.refusal(problem) if self._is_subclass else None
+
+    def attempt(
+        self,
+        problem: Problem,
+        deadline: Deadline,
+        settings: Settings,
+        watch: Callable[[Progress], object] | None = None,
+    ) -> Attempt:
+        """Its extract, its unconfirmed bound and its time. Nothing stops it at the `deadline`.
+
+        `watch` hears of each better extract or bound at once. Call it within
+        `interrupts.held_back()`. Raises `InputError` if it refuses the problem, and `SolverError`
+        if it fails, its extract is not allowed, or its bound is below its own extract.
+        """
+        from packsum.oracle.own.running import attempt
+
+        if refusal := self.refusal(problem):
+            raise InputError(refusal)
+        run = self.name, self.given, problem, deadline, settings, watch
+        return attempt(*run, takes_view=not self._is_subclass)
+
+    def solve(self, problem: Problem, deadline: Deadline, settings: Settings) -> Solution:
+        return Solution(self.attempt(problem, deadline, settings).selection)
 
 
 @dataclass(frozen=True)
@@ -112,9 +178,21 @@ SOLVERS = {
 }
 
 
-def find_solver(solver: str | Solver) -> Solver:
-    """The built-in solver of that name, or the object itself. Raises `InputError` for any other."""
-    return solver if isinstance(solver, Solver) else look_up(SOLVERS, solver, "solver")
+def find_solver(solver: GivenSolver, built_in: Mapping[str, Solver] = SOLVERS) -> Solver:
+    """A built-in solver, or the user's own: an object, `module:name`, or an entry point's name.
+
+    Raises `InputError` for anything else, and for one that cannot be loaded.
+    """
+    if not isinstance(solver, str):
+        is_ours = type(solver).__module__.startswith("packsum.")
+        return solver if is_ours and isinstance(solver, Solver) else OwnSolver(solver)
+    if (name := solver.strip()).casefold() in built_in:
+        return built_in[name.casefold()]
+    if ":" in name:
+        return OwnSolver(loading.imported(name, name), name)
+    installed = loading.installed()
+    name = name_in({**built_in, **installed}, solver, "solver")
+    return OwnSolver(loading.imported(installed[name], name), name)
 
 
 @functools.cache

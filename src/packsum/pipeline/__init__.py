@@ -13,12 +13,12 @@ from packsum.errors import InputError, SolverError
 from packsum.extract import OracleExtract
 from packsum.lazy import OnFirstUse
 from packsum.oracle.params import RATIO_METHODS, Settings
-from packsum.oracle.solvers import SOLVERS, Solver
+from packsum.oracle.solvers import SOLVERS, GivenSolver, OwnSolver, Solver, find_solver
 from packsum.pipeline.bertsum import Bertsum
 from packsum.pipeline.cache import Cache, Entry
 from packsum.pipeline.goal import Goal, Task, digest
 from packsum.problem import Reason, Solution, Status, Top
-from packsum.registry import look_up, name_in
+from packsum.registry import name_in
 from packsum.runtime import interrupts
 from packsum.runtime.clock import working_seconds
 from packsum.runtime.deadline import Deadline
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 else:  # It loads numba, which a process that only hands out work does not need.
     optimize = OnFirstUse("packsum.oracle.optimize")
 
+_GRACE_SECONDS = 0.5
 _LONGEST_LIMIT = 10.0**6  # Stands in for longer ones, which timers and solvers do not take.
 
 
@@ -48,7 +49,7 @@ class Pipeline:
     @classmethod
     def parse(
         cls,
-        solver: str | Solver = defaults.SOLVER,
+        solver: GivenSolver = defaults.SOLVER,
         time_limit: float = defaults.TIME_LIMIT,
         method: str | None = None,
         seed: int = defaults.SEED,
@@ -58,12 +59,13 @@ class Pipeline:
         """From the options of the same names. Raises `InputError` if they do not go together."""
         if not isinstance(time_limit, int | float) or not time_limit > 0:
             raise InputError(f"the time limit must be seconds above zero, not {time_limit!r}")
-        if not isinstance(solver, Solver):
-            solver = look_up(solvers_by_name(), solver, "solver")
+        solver = find_solver(solver, solvers_by_name())
         if method and (method := name_in(RATIO_METHODS, method, "method")) not in solver.methods:
             raise InputError(f"the solver {solver.name} does not have the method {method}")
         if top and not solver.ranks:
             raise InputError(f"the solver {solver.name} finds one extract; --top needs auto")
+        if isinstance(solver, OwnSolver):  # No digest could cover all that its answer depends on.
+            cache = None
         return cls(solver, time_limit, Settings(method, seed, top), cache)
 
     @property
@@ -150,10 +152,30 @@ class Pipeline:
             chosen = self.solver.select(task.document, knapsack, goal.metric.scoring.multi_ref)
             return task, Solution(chosen, value=objective.value(chosen)), spent + deadline.elapsed()
         try:
+            if isinstance(self.solver, OwnSolver):
+                return task, *self._run_own(self.solver, task, deadline, settings)
             solution = optimize.optimize(task.problem, self.solver, deadline, settings)
         except InputError as refusal:
             raise task.document.error(str(refusal)) from None
+        except SolverError as failure:
+            message = f"document {task.document.id!r}: {failure}"
+            raise SolverError(message) from failure.__cause__
         return task, solution, spent + deadline.elapsed()
+
+    def _run_own(
+        self, solver: OwnSolver, task: Task, deadline: Deadline, settings: Settings
+    ) -> tuple[Solution, float]:
+        """The time is the solver's alone, without that of confirming its bound."""
+        from packsum.pipeline.claims import confirmed
+
+        attempt = solver.attempt(task.problem, deadline, settings)
+        if attempt.seconds > self.seconds + _GRACE_SECONDS:
+            times = task.document.id, solver.name, attempt.seconds, self.seconds
+            logging.getLogger(__name__).warning(
+                "%s: %s took %.1f s, past the limit of %g s", *times
+            )
+        solution = confirmed(solver.name, attempt, task.problem, self.seconds, settings)
+        return solution, attempt.seconds
 
     def _shortfall(self, best: OracleExtract, goal: Goal) -> str | None:
         if best.status is Status.INFEASIBLE:
@@ -161,6 +183,8 @@ class Pipeline:
         if best.reason is None or best.status is Status.OPTIMAL:
             return None
         name, limit = self.solver.name, f"the time limit of {self.time_limit:g} s"
+        if isinstance(self.solver, OwnSolver):
+            name += " and packsum's check of its bound" * (best.bound is not None)
         if not self.solver.exact:
             return f"{name} was stopped at {limit}"
         why = f"by {name}, as {best.reason}"
