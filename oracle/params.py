@@ -55,7 +55,7 @@ class Params:
     # Dynamic and integer programs.
     table_cells: int = 3 * 10**8  # A byte each, and under a second in all.
     most_variables: int = 250_000  # With more, a library and its model can pass 2 GB.
-    cbc_path: str | None = None  # None is the CBC that comes with PuLP.
+    cbc_path: str | None = None  # None is PuLP's CBC, or else the one on the path.
 
     # Longest common subsequences. A billion units of their work take about 0.4 s.
     lcs_few_extracts: int = 200  # With no more, subsets go first. With 0 they never do.

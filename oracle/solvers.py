@@ -12,6 +12,7 @@ from packsum.errors import InputError
 from packsum.oracle.objectives.capabilities import HasAlternatives, is_stated, offers
 from packsum.oracle.own import loading
 from packsum.oracle.own.answers import Attempt, Progress
+from packsum.oracle.own.identity import identity
 from packsum.oracle.own.view import ProblemView
 from packsum.oracle.params import DINKELBACH, RATIO_METHODS, Params, Settings
 from packsum.oracle.parts import best_alternative
@@ -31,6 +32,9 @@ class Solver(ABC):
     """Whether it lists the extracts that `Settings.top` asks for."""
     methods: tuple[str, ...] = ()
     """The values of `Settings.method` that it takes."""
+
+    def require(self) -> None:  # noqa: B027
+        """Raises `InputError` if what it needs is not installed."""
 
     def load(self) -> None:  # noqa: B027
         """Import what it needs, so that no problem's time limit pays for that."""
@@ -67,6 +71,7 @@ class OwnSolver(Solver):
                 f"but {self.name} is of the type {type(self.given).__name__}"
             )
         self.exact = bool(getattr(self.given, "exact", True))
+        self.identity = identity(self.given)  # Now, before a run changes what it holds.
         self._is_subclass = isinstance(self.given, Solver)
         self.methods = self.given.methods if self._is_subclass else ()
 
@@ -122,10 +127,16 @@ class BuiltIn(Solver):
     params: Params = field(default_factory=Params)
     function: str = "solve"
     """Its name, in a module that serves several solvers."""
+    finder: str | None = None
+    """The name of a function there that raises `InputError` if its library is missing."""
 
     def tuned(self, **changes: Any) -> Self:
         """The same solver, with these `changes` to its `Params`."""
         return replace(self, params=replace(self.params, **changes))
+
+    def require(self) -> None:
+        if self.finder and not self.params.cbc_path:
+            getattr(_imported(self.module), self.finder)()
 
     def load(self) -> None:
         _imported(self.module)
@@ -162,13 +173,18 @@ SOLVERS = {
     solver.name: solver
     for solver in (
         BuiltIn("auto", "auto", ranks=True, methods=RATIO_METHODS),
-        _WholeProgram("cbc", "mip.cbc", methods=RATIO_METHODS, splits=True),
+        _WholeProgram("cbc", "mip.cbc", methods=RATIO_METHODS, splits=True, finder="find_cbc"),
         _WholeProgram("cpsat", "mip.cpsat", methods=(DINKELBACH,), splits=True),
         *(
             _WholeProgram(
-                name, "mip.mathopt", methods=(DINKELBACH,), splits=True, function=f"solve_on_{name}"
+                name,
+                "mip.mathopt",
+                methods=RATIO_METHODS,
+                splits=True,
+                function=f"solve_on_{name}",
+                finder=finder,
             )
-            for name in ("highs", "scip")
+            for name, finder in [("highs", None), ("scip", None), ("gurobi", "require_gurobi")]
         ),
         BuiltIn("subsets", "subsets.ranking", ranks=True),
         _Exhaustive("exhaustive", "subsets.enumeration"),

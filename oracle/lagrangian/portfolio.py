@@ -10,6 +10,7 @@ from packsum.errors import SolverError
 from packsum.oracle.lagrangian.incumbents import dive, rins, search_neighbourhoods
 from packsum.oracle.lagrangian.presolve import Core
 from packsum.oracle.lagrangian.search import Search
+from packsum.oracle.mip import handover
 from packsum.oracle.mip.program import Backend, run_program
 from packsum.oracle.objectives.coverage import selection_of
 from packsum.oracle.params import Params
@@ -72,13 +73,10 @@ def _simplex_rounds(search: Search, params: Params, lattice: LeastExcess | None)
 
 
 def _endgame(search: Search, params: Params) -> Iterator[Step]:
-    # The libraries are imported late, because most runs never come this far.
     if not search.has_seams:  # A gap that is still open takes cutting planes.
-        from packsum.oracle.mip import cbc
-
-        yield partial(_hand_over, search, cbc.run, params)
+        yield partial(_hand_over, search, handover.run, params)
         return
-    from packsum.oracle.mip import cpsat
+    from packsum.oracle.mip import cpsat  # Late, because most runs never come this far.
 
     # With seams, each of the two proves in a second some problems that stall the other.
     for effort in (3**turn for turn in count()):

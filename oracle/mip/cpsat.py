@@ -46,7 +46,9 @@ def run(program: Program, params: Params, work: float = math.inf) -> Solution:
         raise SolverError(f"CP-SAT ended with the status {solver.status_name(status)}")
     selection = tuple(j for j, x in program.choices.items() if solver.value(variables[x]))
     reason = None if status == cp_model.OPTIMAL else Reason.TIME_LIMIT
-    return Solution(selection, program.constant + round(solver.best_objective_bound), reason)
+    bound = round(solver.best_objective_bound)
+    bound += abs(bound) >> 52  # It works in integers, but reports a float.
+    return Solution(selection, program.constant + bound, reason)
 
 
 solve = partial(solve_on, run)

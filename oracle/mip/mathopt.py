@@ -1,15 +1,15 @@
-"""HiGHS and SCIP, through OR-Tools' MathOpt."""
+"""HiGHS, SCIP and Gurobi, through OR-Tools' MathOpt."""
 
 import math
+from collections.abc import Sequence
 from datetime import timedelta
-from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from ortools.math_opt import model_pb2, parameters_pb2, result_pb2, solution_pb2
 
-from packsum.document import Selection
+from packsum.errors import InputError, SolverError
 from packsum.oracle.mip.mathopt_process import mathopt_process
-from packsum.oracle.mip.program import Program
+from packsum.oracle.mip.program import Program, safe_bound
 from packsum.oracle.mip.solving import solve_on
 from packsum.oracle.params import Params
 from packsum.problem import Reason, Solution
@@ -17,9 +17,6 @@ from packsum.runtime.deadline import Deadline
 
 _GRACE_SECONDS = 0.5
 _LONGEST_SECONDS = 10**9
-# A bound in floating point is raised by half a step, and by this share of the objective's range.
-# So where a step of 1 would drown in the libraries' tolerances, they prove nothing.
-_TOLERANCE = 1e-9
 
 
 def run(kind: parameters_pb2.SolverTypeProto, program: Program, params: Params) -> Solution:
@@ -31,6 +28,8 @@ def run(kind: parameters_pb2.SolverTypeProto, program: Program, params: Params) 
         relative_gap_tolerance=0, absolute_gap_tolerance=0
     )
     parameters.highs.int_options["threads"] = 1  # SCIP has just one.
+    if kind == parameters_pb2.SOLVER_TYPE_GUROBI:
+        parameters.threads = 1
     # Presolve can miss a program's only solution, so "infeasible" gets a second try.
     for presolve in parameters_pb2.EMPHASIS_UNSPECIFIED, parameters_pb2.EMPHASIS_OFF:
         deadline.check()
@@ -42,19 +41,42 @@ def run(kind: parameters_pb2.SolverTypeProto, program: Program, params: Params) 
         if result.termination.reason != result_pb2.TERMINATION_REASON_INFEASIBLE:
             break
 
-    selection, ending = _selection(program, result), result.termination
-    # Past its limit a library may take an unfinished LP for an infeasible one: that is no proof.
-    if deadline.passed() or ending.limit == result_pb2.LIMIT_TIME:
+    values, ending = _values(result), result.termination
+    selection = tuple(j for j, x in program.choices.items() if values and values[x] > 0.5)
+    bound = ending.objective_bounds.dual_bound
+    if ending.limit == result_pb2.LIMIT_TIME:
+        # A whole step higher, so that a search that was cut off shows its gap but proves nothing.
+        has_bound = bool(values) and math.isfinite(bound)
+        loose = safe_bound(program, bound + 1, values) if has_bound else None
+        return Solution(selection, loose, Reason.TIME_LIMIT)
+    if deadline.passed():  # A library may then take an unfinished LP for an infeasible one.
         return Solution(selection, None, Reason.TIME_LIMIT)
     if ending.reason != result_pb2.TERMINATION_REASON_OPTIMAL:
         return Solution(selection, None, Reason.NO_PROOF)
-    span = sum(abs(worth) * program.variables[v].upper for v, worth in program.objective)
-    bound = ending.objective_bounds.dual_bound + 0.5 + _TOLERANCE * span
-    return Solution(selection, program.constant + Fraction(bound))
+    return Solution(selection, safe_bound(program, bound, values))
 
 
-solve_on_highs = partial(solve_on, partial(run, parameters_pb2.SOLVER_TYPE_HIGHS))
-solve_on_scip = partial(solve_on, partial(run, parameters_pb2.SOLVER_TYPE_GSCIP))
+highs = partial(run, parameters_pb2.SOLVER_TYPE_HIGHS)
+scip = partial(run, parameters_pb2.SOLVER_TYPE_GSCIP)
+gurobi = partial(run, parameters_pb2.SOLVER_TYPE_GUROBI)
+solve_on_highs, solve_on_scip, solve_on_gurobi = (
+    partial(solve_on, b) for b in (highs, scip, gurobi)
+)
+
+
+@cache
+def require_gurobi() -> None:
+    """Raises `InputError` unless Gurobi solves a program with one variable."""
+    (program := Program()).variable("x", worth=1, whole=True)
+    try:
+        gurobi(program, Params())
+    except SolverError as error:
+        # OR-Tools aborts on a Gurobi that it does not know, or that has no licence.
+        cause = str(error).partition(": ")[2] or "OR-Tools cannot load the one that it found"
+        raise InputError(
+            f"the solver gurobi needs your own Gurobi and its licence: {cause}; "
+            "install gurobipy, or use highs"
+        ) from None
 
 
 def _model(program: Program, all_whole: bool) -> model_pb2.ModelProto:
@@ -84,11 +106,10 @@ def _model(program: Program, all_whole: bool) -> model_pb2.ModelProto:
     return model
 
 
-def _selection(program: Program, result: result_pb2.SolveResultProto) -> Selection:
-    """That of the best solution, which comes first. It is empty if there is none."""
+def _values(result: result_pb2.SolveResultProto) -> Sequence[float]:
+    """Those of the best solution, which comes first. There are none if there is no solution."""
     for solution in result.solutions:
         primal = solution.primal_solution
         if primal.feasibility_status == solution_pb2.SOLUTION_STATUS_FEASIBLE:
-            values = primal.variable_values.values
-            return tuple(j for j, x in program.choices.items() if values[x] > 0.5)
-    return ()
+            return list(primal.variable_values.values)
+    return []

@@ -15,7 +15,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
+from functools import cache, partial
+from importlib.util import find_spec
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any
 
@@ -80,7 +81,7 @@ def _ask(process: subprocess.Popen[bytes], request: object, cut_off: Deadline) -
             while not wait([pending], timeout=0.05).done:
                 cut_off.check()
             if isinstance(answer := pending.result(), str):
-                raise SolverError(f"MathOpt failed: {answer}")
+                raise SolverError(f"the library failed: {' '.join(answer.split())}")
         except BaseException:
             _end(process)
             raise
@@ -104,6 +105,15 @@ def _end_idle() -> None:
         _end(process)
 
 
+@cache
+def _load_gurobi() -> None:
+    """MathOpt 9.15 calls Gurobi without loading it. The older interface loads it for both."""
+    from ortools.linear_solver import pywraplp
+
+    if not pywraplp.Solver.CreateSolver("GUROBI"):
+        raise OSError("no installation was found")
+
+
 def _serve() -> None:
     """Answer each request, and end as soon as the parent does, even in mid-search."""
     answers = os.fdopen(os.dup(1), "wb")
@@ -115,10 +125,18 @@ def _serve() -> None:
     hints = model_parameters_pb2.ModelSolveParametersProto()
     events = callback_pb2.CallbackRegistrationProto()
 
+    def solve(model: Any, kind: Any, parameters: Any) -> Any:
+        if kind == parameters_pb2.SOLVER_TYPE_GUROBI:
+            if find_spec("gurobipy"):
+                from packsum.oracle.mip import gurobi_python
+
+                return gurobi_python.solve(model, parameters)
+            _load_gurobi()
+        return solver.solve(model, kind, start, parameters, hints, None, events, None, None)
+
     def answer(model: Any, kind: Any, parameters: Any) -> None:
         try:
-            result = solver.solve(model, kind, start, parameters, hints, None, events, None, None)
-            _send(result, answers)
+            _send(solve(model, kind, parameters), answers)
         except Exception as error:
             _send(str(error), answers)
 

@@ -1,8 +1,9 @@
 """An integer program, in a form that belongs to no one library."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
 from packsum.oracle.params import Params
@@ -11,6 +12,8 @@ from packsum.runtime.deadline import Deadline, OutOfTime
 
 Form = list[tuple[int, int]]
 """A linear form, as (variable, coefficient) pairs that name each variable at most once."""
+
+_TOLERANCE = 1e-9
 
 
 class Variable(NamedTuple):
@@ -71,6 +74,17 @@ class Program:
     def balance(self, inflow: Iterable[int], outflow: Iterable[int]) -> None:
         form = [(variable, 1) for variable in inflow] + [(variable, -1) for variable in outflow]
         self.rows.append(Row(form, 0, equal=True))
+
+
+def safe_bound(program: Program, bound: float, values: Sequence[float]) -> Fraction:
+    """A library's `bound` in floating point, raised past its errors, and with the constant.
+
+    It gains half a step, and a share of the numbers that the library added up for its solution
+    `values`. So where a step of 1 would drown in its tolerances, it proves nothing.
+    """
+    terms = sum(abs(worth * values[number]) for number, worth in program.objective)
+    largest = max((abs(worth) for _, worth in program.objective), default=0)
+    return program.constant + Fraction(bound + 0.5 + _TOLERANCE * max(abs(bound), terms, largest))
 
 
 Backend = Callable[[Program, Params], Solution]

@@ -85,8 +85,8 @@ def read_bound(given: Any, *, is_whole: bool) -> Value | None:
     if isinstance(given, numbers.Rational):
         bound = Fraction(int(given.numerator), int(given.denominator))
     else:
-        bound = Fraction(float(given))
-        bound += abs(bound) * _TOLERANCE + is_whole * _WHOLE_TOLERANCE
+        exact = Fraction(float(given))
+        bound = exact + max(exact, -exact) * _TOLERANCE + (_WHOLE_TOLERANCE if is_whole else 0)
     return math.floor(bound) if is_whole else bound
 
 

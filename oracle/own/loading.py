@@ -36,7 +36,7 @@ def imported(place: str, name: str) -> Any:
     with loading(name):
         found = pkgutil.resolve_name(f"{module}:{attribute}")
     file = folder / f"{module}.py"
-    if place.startswith(f"{module}:") or _file_of(sys.modules[module]) == file:
+    if place.startswith(f"{module}:") or file_of(sys.modules[module]) == file:
         return found
     raise InputError(f"cannot load the solver {name}: another module is called {module}")
 
@@ -59,7 +59,7 @@ def local_modules() -> list[ModuleType]:
     """Those loaded from the current folder or a solver's own, which no one has installed."""
     folders, found = {Path.cwd(), *_folders}, []
     for name, module in list(sys.modules.items()):
-        if (file := _file_of(module)) and not name.startswith(("packsum.", "__")):
+        if (file := file_of(module)) and not name.startswith(("packsum.", "__")):
             depth = name.count(".") + (file.stem == "__init__")
             is_there = len(file.parents) > depth and file.parents[depth] in folders
             if is_there and file.suffix == ".py" and name == module.__name__ != "packsum":
@@ -80,6 +80,6 @@ def packed(solver: object) -> bytes:
         return bytes(cloudpickle.dumps(solver))
 
 
-def _file_of(module: object) -> Path | None:
+def file_of(module: object) -> Path | None:
     file = vars(module).get("__file__") if type(module) is ModuleType else None
     return Path(file) if isinstance(file, str) else None

@@ -4,10 +4,11 @@ import pytest
 
 from packsum.oracle.solvers import SOLVERS
 from tests.cases import BRIEF_GENETIC, varied_case
+from tests.oracle.installed import INSTALLED
 
 
 @pytest.mark.parametrize("measure", ["r", "f", "wp", "wr"])
-@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("name", INSTALLED)
 def test_contract(name, measure):
     solver = BRIEF_GENETIC if name == "genetic" else SOLVERS[name]
     for seed in range(1000, 1010 if solver.exact else 1100):

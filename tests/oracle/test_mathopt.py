@@ -46,10 +46,10 @@ def test_a_step_that_would_drown_in_the_tolerances_is_not_proven(kind, worth, is
 
 
 @pytest.mark.parametrize("solver", ["highs", "scip"])
-def test_the_libraries_print_nothing_and_give_no_bound_past_the_limit(solver, capfd):
+def test_the_libraries_print_nothing_and_prove_nothing_past_the_limit(solver, capfd):
     assert random_case(1).solve(solver=solver).status == "optimal"
     best = packsum.solve(hard_document(), budget="700w", solver=solver, time_limit=0.2)
-    assert (best.bound, best.reason) == (1, Reason.TIME_LIMIT)
+    assert best.bound > best.score and best.reason is Reason.TIME_LIMIT
     assert capfd.readouterr().out == ""
 
 

@@ -253,6 +253,56 @@ def test_evaluate_never_recalls_an_own_solvers_answer():
     assert len(calls) == 2 and set(report.gaps["optimum"]) == {6 / 7}
 
 
+IDENTITY = """
+import functools, my_picks
+WORDS = {"a", "b", "c", "d"}
+@functools.cache
+def helper():
+    return 1
+class Mine:
+    def __init__(self, depth=2):
+        self.depth = depth
+    def solve(self, problem):
+        import my_late
+        return [helper() for each in my_picks.PICKS if each in WORDS]
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("my_solver.py", "return 1", "return 20"),
+        ("my_solver.py", "depth=2", "depth=30"),
+        ("my_solver.py", '"d"', '"ee"'),
+        ("my_picks.py", "[2, 1]", "[3]"),
+        ("my_late.py", "0", "11"),
+    ],
+)
+def test_a_solvers_identity_changes_with_all_that_it_uses(folder, file, old, new):
+    def loaded():
+        for name in "my_picks", "my_solver":
+            sys.modules.pop(name, None)
+        return find_solver("my_solver:Mine").identity
+
+    (folder / "my_solver.py").write_text(IDENTITY)
+    (folder / "my_late.py").write_text("K = 0")
+    assert (before := loaded()) == loaded()
+    (folder / file).write_text((folder / file).read_text().replace(old, new))
+    assert loaded() != before
+
+
+def test_label_resumes_only_the_same_solver(tmp_path):
+    def label(picks):
+        solver = lambda _: picks  # noqa: E731
+        packsum.label([RECORD], "rouge-1", budget="6w", solver=solver, out=tmp_path / "out")
+
+    label([0])
+    label([0])
+    with pytest.raises(packsum.InputError):
+        label([1, 2])
+    assert json.loads((tmp_path / "out").read_text())["selection"] == [0]
+
+
 @pytest.mark.slow
 def test_the_command_takes_a_solver_from_the_current_folder(folder):
     command = [sys.executable, "-P", "-m", "packsum", "oracle", "in.jsonl", "--budget", "6w"]

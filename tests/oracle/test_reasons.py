@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import packsum
+from packsum.oracle.mip import cbc, handover
 from packsum.oracle.solvers import SOLVERS
 from tests import brute_force
 from tests.cases import WITHOUT_SUBSETS, Case, hard_document, varied_case
@@ -33,7 +34,10 @@ def test_a_fill_rule_that_leaves_few_extracts(solver):
 
 
 @pytest.mark.parametrize("solver", ["auto", "cbc"])
-def test_a_library_that_gives_no_proof_is_not_blamed_on_the_clock(tmp_path, caplog, solver):
+def test_a_library_that_gives_no_proof_is_not_blamed_on_the_clock(
+    tmp_path, caplog, monkeypatch, solver
+):
+    monkeypatch.setattr(handover, "run", cbc.run)
     (stub := tmp_path / "cbc").write_text("#!/bin/sh\necho 'Infeasible - value 0' > solution.txt")
     stub.chmod(0o755)
     assert ONE_EXTRACT.solve(solver=SOLVERS[solver].tuned(cbc_path=str(stub))).status == "feasible"

@@ -5,7 +5,6 @@ import pytest
 import packsum
 from packsum.oracle.lagrangian.relaxation import fits_in_integers
 from packsum.oracle.optimize import optimize
-from packsum.oracle.solvers import SOLVERS
 from tests.cases import (
     FILLS,
     MODES,
@@ -17,12 +16,14 @@ from tests.cases import (
     varied_case,
 )
 from tests.cases import WITHOUT_SUBSETS as AUTO
+from tests.oracle.installed import INSTALLED
 
-EXACT = [AUTO, *(each for each in SOLVERS.values() if each.exact and each.name != "auto")]
+EXACT = [AUTO, *(each for each in INSTALLED.values() if each.exact and each.name != "auto")]
 EVERY_EXACT_SOLVER = pytest.mark.parametrize("solver", EXACT, ids=lambda solver: solver.name)
 TRIALS = {"auto": 400, "cbc": 40, "cpsat": 60, "subsets": 200, "exhaustive": 60}
-TRIALS |= {"highs": 15, "scip": 15}
-WAYS = [*((solver, None) for solver in EXACT), (SOLVERS["cbc"], "charnes-cooper")]
+TRIALS |= {"highs": 15, "scip": 15, "gurobi": 15}
+WAYS = [(solver, None) for solver in EXACT]
+WAYS += [(each, "charnes-cooper") for each in EXACT[1:] if "charnes-cooper" in each.methods]
 
 
 def assert_best(case, best):

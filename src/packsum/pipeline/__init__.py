@@ -64,6 +64,7 @@ class Pipeline:
             raise InputError(f"the solver {solver.name} does not have the method {method}")
         if top and not solver.ranks:
             raise InputError(f"the solver {solver.name} finds one extract; --top needs auto")
+        solver.require()
         if isinstance(solver, OwnSolver):  # No digest could cover all that its answer depends on.
             cache = None
         return cls(solver, time_limit, Settings(method, seed, top), cache)
@@ -72,6 +73,13 @@ class Pipeline:
     def seconds(self) -> float:
         """The time limit, as timers take it."""
         return min(self.time_limit, _LONGEST_LIMIT)
+
+    @property
+    def solver_identity(self) -> str:
+        """What a stored line must agree in. For the user's own, that is its code and the seed."""
+        if isinstance(solver := self.solver, OwnSolver):
+            return f"{solver.name} {solver.identity} {self.settings.seed}"
+        return solver.name
 
     def check(self, goal: Goal) -> None:
         if self.solver.name == "genetic" and goal.budget.amount is None:
