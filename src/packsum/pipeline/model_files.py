@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from packsum.extract import OracleExtract
+from packsum.oracle.mip.program import Program
 from packsum.oracle.objectives.capabilities import is_stated
 from packsum.pipeline.goal import Goal
-from packsum.problem import Status
+from packsum.problem import Problem, Status, Value
+from packsum.results_folder import Writer
 from packsum.runtime import interrupts
 from packsum.text.tokenized import TokenizedDocument
 
@@ -24,18 +27,40 @@ def file_names(ids: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
+def legend_name(model_name: str) -> str:
+    """No model has a second dot in its name, so this is no other document's."""
+    return f"{model_name.removesuffix('.lp')}.variables.csv"
+
+
+def model_writers(
+    name: str, text: TokenizedDocument, goal: Goal, best: OracleExtract, method: str | None
+) -> dict[str, Writer]:
+    """Those of the model with this file `name`, and of the table of its variables."""
+    writers = {name: write_model, legend_name(name): write_legend}
+    return {file: partial(write, text, goal, best, method) for file, write in writers.items()}
+
+
+@interrupts.held_back()
+def write_legend(
+    text: TokenizedDocument, goal: Goal, best: OracleExtract, method: str | None, path: Path
+) -> None:
+    """Save what each variable of `write_model`'s program stands for."""
+    from packsum.oracle.objectives.terms import ratio_of
+    from packsum.pipeline.variables import Legend
+
+    problem, program, _ = _program(text, goal, best, method)
+    legend = Legend(text, goal.metric, ratio_of(problem.objective).numerator)
+    legend.write([*(each.name for each in program.variables), "one"], path)
+
+
 @interrupts.held_back()
 def write_model(
     text: TokenizedDocument, goal: Goal, best: OracleExtract, method: str | None, path: Path
 ) -> None:
     """Save the goal's whole program, with the optimum that would confirm `best`."""
     from packsum.oracle.mip.pulp_files import write_lp  # It loads PuLP.
-    from packsum.oracle.mip.solving import program_to_check
 
-    problem = goal.state(text).problem
-    if not is_stated(problem.objective):
-        raise best.document.error(f"no one integer program states {goal.metric.heading}")
-    program, optimum = program_to_check(problem, problem.objective.value(best.selection), method)
+    _, program, optimum = _program(text, goal, best, method)
     if best.status is Status.INFEASIBLE:
         claim = "packsum found that no extract meets the fill rule."
     else:
@@ -43,3 +68,14 @@ def write_model(
         claim = f"The score {best.score} is the best if this program's optimum is {number}"
     comments = [f"Document {best.document.id[:200]!a}", best.signature, "x_j selects utterance j."]
     write_lp(program, [*comments, claim], path)
+
+
+def _program(
+    text: TokenizedDocument, goal: Goal, best: OracleExtract, method: str | None
+) -> tuple[Problem, Program, Value]:
+    from packsum.oracle.mip.solving import program_to_check
+
+    problem = goal.state(text).problem
+    if not is_stated(problem.objective):
+        raise best.document.error(f"no one integer program states {goal.metric.heading}")
+    return problem, *program_to_check(problem, problem.objective.value(best.selection), method)
