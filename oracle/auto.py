@@ -44,6 +44,8 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     """Subsets first where they are few, then the objective's own method, then subsets again."""
     if params.search_only:
         return _by_capability(problem, deadline, settings, params)
+    if offers(problem.objective, can.HasFacility) and not settings.top:
+        return _by_capability(problem, deadline, settings, params)
     if by_table := lcs.solve_first(problem, settings.top, deadline, params):
         return by_table
     objective, known, work_left = problem.objective, [], 0.0
@@ -164,6 +166,11 @@ def _by_capability(
         return trivial
     if by_table := lcs.solve(problem, None, deadline, params):
         return by_table
+    if offers(objective, can.HasFacility):
+        from packsum.oracle.facility import solving as facility
+
+        unfilled = facility.solve(knapsack, objective.as_facility(), deadline, params)
+        return _filled(problem, unfilled, problem.start(), deadline, params)
     if offers(objective, can.HasCoverage):
         return _solve_coverage(knapsack, objective.as_coverage(), problem.start(), deadline, params)
     if offers(objective, can.HasAlternatives):
@@ -232,14 +239,21 @@ def _solve_coverage(
         return hand_over(problem, deadline, Settings(), params) if can_finish else Solution(start)
     if params.search_only or not knapsack.needs_filling():
         return prove(Search(knapsack, coverage, deadline, start), params, by_lattice)
-
-    # The optimum with no fill rule is a bound, and often it can be filled up at no cost.
     search = Search(replace(knapsack, least=0, full=False), coverage, deadline, start)
-    unfilled = prove(search, params)
+    return _filled(problem, prove(search, params), start, deadline, params)
+
+
+def _filled(
+    problem: Problem, unfilled: Solution, start: Selection, deadline: Deadline, params: Params
+) -> Solution:
+    """The optimum with no fill rule is a bound, and often it can be filled up at no cost."""
+    knapsack, objective = problem
+    if not knapsack.needs_filling():
+        return unfilled
     filled = greedy.extend(problem, unfilled.selection, deadline, per_length=True)
-    best = max(filter(knapsack.allows, [start, filled]), key=coverage.value)
-    if coverage.value(best) == unfilled.bound or deadline.passed():
+    best = max(filter(knapsack.allows, [start, filled]), key=objective.value)
+    if objective.value(best) == unfilled.bound or deadline.passed():
         return unfilled._replace(selection=best)
-    whole = hand_over(problem, deadline, Settings(), params)
-    best = max(filter(knapsack.allows, [best, whole.selection]), key=coverage.value)
+    whole = hand_over(problem, deadline, Settings(start=best), params)
+    best = max(filter(knapsack.allows, [best, whole.selection]), key=objective.value)
     return whole._replace(selection=best, bound=_lowest_bound(unfilled, whole))

@@ -68,6 +68,8 @@ class Params:
     lcs_pool: int = 150  # The utterances that local search may add,
     lcs_kicks: int = 40  # and its restarts where the search gives no proof.
 
+    facility_nodes: int = 300  # Before a facility location's search starts again on a smaller root.
+
     # The genetic algorithm: the paper's N, H and k.
     iterations: int = 5_000_000
     hypotheses: int = 5_000

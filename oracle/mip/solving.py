@@ -5,11 +5,12 @@ from functools import partial
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
+from packsum.oracle.mip.assignment import add_assignment, solve_assignment
 from packsum.oracle.mip.charnes_cooper import add_linearized, charnes_cooper
 from packsum.oracle.mip.dinkelbach import dinkelbach, subproblem
 from packsum.oracle.mip.model import add_problem
 from packsum.oracle.mip.program import Backend, Program, run_program
-from packsum.oracle.objectives.capabilities import HasCoverage, offers
+from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, offers
 from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings
@@ -20,7 +21,7 @@ from packsum.runtime.deadline import Deadline
 def solve_on(
     backend: Backend, problem: Problem, deadline: Deadline, settings: Settings, params: Params
 ) -> Solution:
-    """What `backend` makes of `problem`, with no reduction. Its objective `is_stated`."""
+    """What `backend` makes of `problem`, with no reduction. Its objective `has_program`."""
     run = partial(run_program, backend=backend, deadline=deadline, params=params)
 
     def solve(knapsack: Knapsack, coverage: Coverage, _: Selection = ()) -> Solution:
@@ -29,6 +30,9 @@ def solve_on(
     knapsack, objective = problem
     if offers(objective, HasCoverage):
         return solve(knapsack, objective.as_coverage())
+    if offers(objective, HasFacility):
+        start = settings.start or problem.start()
+        return solve_assignment(knapsack, objective.as_facility(), start, run)
     if settings.method == CHARNES_COOPER:
         return charnes_cooper(knapsack, ratio_of(objective), run)
     return dinkelbach(knapsack, ratio_of(objective), solve, deadline)

@@ -13,6 +13,7 @@ from packsum.runtime.deadline import Deadline
 
 if TYPE_CHECKING:  # These load numba.
     from packsum.oracle.objectives.coverage import Coverage
+    from packsum.oracle.objectives.facility import Facility
     from packsum.oracle.objectives.ratio import Ratio
     from packsum.runtime.kernel import Floats, Ints
 
@@ -48,6 +49,12 @@ class HasCoverage(Protocol):
 class HasRatio(Protocol):
     def as_ratio(self) -> "Ratio":
         """A ratio with the same values, which every solver takes."""
+
+
+@runtime_checkable
+class HasFacility(Protocol):
+    def as_facility(self) -> "Facility":
+        """A facility location with the same values, which has a search and a program of its own."""
 
 
 @runtime_checkable
@@ -98,8 +105,13 @@ def offers(objective: Objective, capability: Callable[..., Capability]) -> TypeG
 
 
 def is_stated(objective: Objective) -> bool:
-    """Whether integer programs state `objective` exactly."""
+    """Whether `objective` is a coverage or a ratio, which kernels value exactly."""
     return offers(objective, HasRatio) or offers(objective, HasCoverage)
+
+
+def has_program(objective: Objective) -> bool:
+    """Whether one integer program can confirm its optimum."""
+    return is_stated(objective) or offers(objective, HasFacility)
 
 
 def upper_bound(objective: Objective, bound: Value | None = None) -> Value | None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from packsum.document import Selection
-from packsum.oracle.objectives.capabilities import Scaled, is_stated
+from packsum.oracle.objectives.capabilities import HasFacility, Scaled, is_stated, offers
 from packsum.oracle.objectives.terms import Terms, empty_tally, terms_of, toggle
 from packsum.problem import Problem, Value
 from packsum.runtime.deadline import Deadline, OutOfTime
@@ -32,6 +32,11 @@ def trim(problem: Problem, selection: Selection, deadline: Deadline | None = Non
     lengths = np.array([spare + 1 if j in required else knapsack.lengths[j] for j in selection])
     if is_stated(objective):
         _drop_compiled(terms_of([Scaled(objective, 1)]), np.array(selection), lengths, spare, kept)
+        return tuple(compress(selection, kept))
+    if offers(objective, HasFacility):  # To count the targets that keep their match is quicker.
+        reach = objective.as_facility().reach
+        matches = reach(selection)
+        _drop(lambda rest: (reach(rest) == matches).sum(), set(), selection, lengths, spare, kept)
         return tuple(compress(selection, kept))
     grace = Deadline(deadline.remaining() + _GRACE_SECONDS if deadline else math.inf)
 

@@ -1,0 +1,1 @@
+"""Facility location by Lagrangian branch and bound. It rounds no weight."""
