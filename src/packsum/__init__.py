@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     )
     from packsum.extract import Extract, OracleExtract
     from packsum.inputs import load
+    from packsum.metrics.concepts import Concepts
+    from packsum.metrics.facility import FacilityLocation
     from packsum.mmr.system import MMR, Embeddings
     from packsum.problem import Status
     from packsum.version import __version__
@@ -28,7 +30,8 @@ else:
     # Loaded on first use, so that the command can take over Ctrl-C before anything slow.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for home in "version errors document budget extract mmr.system inputs api".split():  # noqa: SIM905
+            homes = "version errors document budget extract mmr.system inputs metrics api"
+            for home in homes.split():
                 if hasattr(module := import_module(f"{__name__}.{home}"), name):
                     return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -39,5 +42,5 @@ else:
 
 __all__ = ["MMR", "Budget", "Document", "Embeddings", "Extract", "OracleExtract", "Utterance"]
 __all__ += ["CorpusScores", "DownloadError", "InputError", "PacksumError", "SolverError", "Status"]
-__all__ += ["UnfinishedReport"]
+__all__ += ["Concepts", "FacilityLocation", "UnfinishedReport"]
 __all__ += ["__version__", "evaluate", "label", "load", "score", "score_all", "solve", "summarize"]

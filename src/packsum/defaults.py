@@ -1,5 +1,6 @@
 """The defaults that the command and the API share."""
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ENCODING = "utf-8"
 LABEL_METRIC = "rouge-1:f+rouge-2:f"
 LANGUAGE = "en"

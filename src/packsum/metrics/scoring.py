@@ -1,10 +1,11 @@
 """The settings of the metrics that have a name."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from packsum import defaults
+from packsum.metrics.encoder import Encoder
 from packsum.registry import look_up, name_in, refuse_unknown_options
 from packsum.text.stems import NO_STEMMER, Stemmer
 from packsum.text.tokens import TOKENIZERS, Tokenizer
@@ -29,7 +30,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "stemmer": Stemmer.parse,
     "tokenizer": _tokenizer,
     "multi_ref": lambda given: name_in(MULTI_REF, given, "multi-ref rule"),
-    "encoder": lambda given: given,
+    "encoder": Encoder,
     "against": lambda given: name_in(AGAINST, given, "target of the embedding"),
 }
 
@@ -40,8 +41,9 @@ class Scoring:
     stemmer: Stemmer = NO_STEMMER
     tokenizer: Tokenizer = TOKENIZERS[defaults.TOKENIZER]
     multi_ref: str = "pooled"
-    encoder: object = None
+    encoder: Encoder = field(default_factory=Encoder)
     against: str | None = None
+    """None is the reference for a metric, and the query or else the document for a summarizer."""
 
     @classmethod
     def parse(cls, preset: str | None = None, **given: object) -> Self:

@@ -12,12 +12,15 @@ from packsum.metrics import parse_metric
 from packsum.metrics.lcs_matchers import ClippedSentenceMatcher, with_clipping_line
 from packsum.metrics.rouge import Rouge
 from packsum.metrics.scoring import Scoring
+from packsum.registry import refuse_unknown_options
 from packsum.signature import Signature, merge_signatures
 from packsum.text.cutting import Cut
 from packsum.text.sentences import language_code
 from packsum.text.separators import sentences_in
 from packsum.text.stems import names_a_file
 from packsum.text.tokenized import Passage
+
+_SETTINGS = ("preset", "ngrams", "stemmer", "tokenizer", "multi_ref")
 
 Scores = dict[str, dict[str, float]]
 """For each metric, its `r`, `p` and `f`."""
@@ -33,6 +36,10 @@ class TextScorer(NamedTuple):
 
     @classmethod
     def parse(cls, names: Iterable[str], language: str, cut: Cut | None, **settings: Any) -> Self:
+        refuse_unknown_options(settings, _SETTINGS)
+        names = list(names)
+        if not all(isinstance(name, str) for name in names):
+            raise InputError("texts are scored with ROUGE; give a metric's name, such as rouge-2")
         # A file may have changed since the last call.
         parse = _metrics if names_a_file(settings.get("stemmer")) else _remembered_metrics
         return cls(*parse(*names, **settings), language_code(language), cut)
@@ -92,7 +99,8 @@ def _metrics(*names: str, **settings: Any) -> tuple[dict[str, Rouge], Scoring]:
         raise InputError("name at least one metric")
     for name in (part.strip().casefold() for each in names for part in each.split("+")):
         if not isinstance(metric := parse_metric(name, scoring), Rouge):
-            raise InputError(f"{name} needs a document's links; texts are scored with ROUGE")
+            needed = "a document's links" if metric.counts_links else "a document"
+            raise InputError(f"{name} needs {needed}; texts are scored with ROUGE")
         if ":" not in name and str(preset).strip().casefold() == "rouge-score":
             metric = replace(metric, is_recall=False)  # That package picks its reference by F.
         # The measure only matters where it picks the reference.
