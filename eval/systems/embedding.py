@@ -1,24 +1,25 @@
 """The best extract under `embedding`, against the query or the document, as a summarizer."""
 
-import logging
 from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
 
 from packsum import defaults
 from packsum.budget import Budget
-from packsum.document import Document
+from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.eval.systems import Output, System
+from packsum.eval.systems.summarizing import Summarizing
 from packsum.extract import Extract
-from packsum.knapsack import Knapsack
 from packsum.metrics.embedding import Embedding
+from packsum.metrics.metric import Scorer
 from packsum.metrics.scoring import Scoring
 from packsum.oracle.solvers import SOLVERS
 from packsum.pipeline.goal import Goal
-from packsum.pipeline.lengths import knapsack_of
 from packsum.problem import Problem, Status
 from packsum.runtime import interrupts
 from packsum.runtime.deadline import Deadline
-from packsum.signature import Signature
+from packsum.summarizer import CutShort, Transcript
 from packsum.text.tokenized import TokenizedDocument
 
 EMBEDDING_SYSTEMS = {
@@ -57,34 +58,33 @@ class EmbeddingSystem(System):
         self._metric(text.document).scorer(text)
 
     def __call__(self, text: TokenizedDocument, goal: Goal) -> Output:
-        return self._select(text, goal.knapsack(text))
+        return self._summarizing(text)(text, goal)
 
     def extract(self, text: TokenizedDocument, budget: Budget) -> Extract:
-        document, knapsack = text.document, knapsack_of(budget, text)
-        output, metric = self._select(text, knapsack), self._metric(document)
-        if output.cut_short:
-            logging.getLogger(__name__).warning(
-                "%s: embedding stopped before it had proven its extract", document.id
-            )
-        selection, name = output.trials[0], f"embedding-{metric.against}"
-        signature = str(Signature.of(name, metric.settings(document), document, budget))
-        return Extract(
-            document, selection, knapsack.length(selection), knapsack.capacity, signature
-        )
+        return self._summarizing(text).extract(text, budget)
 
     def _metric(self, document: Document) -> Embedding:
         """Neither of these reads a reference."""
         against = self.scoring.against or ("query" if document.query else "document")
         return Embedding(replace(self.scoring, against=against))
 
-    def _select(self, text: TokenizedDocument, knapsack: Knapsack) -> Output:
-        from packsum.oracle.optimize import optimize  # It loads numba.
+    def _summarizing(self, text: TokenizedDocument) -> Summarizing:
+        metric = self._metric(text.document)
+        return Summarizing(
+            f"embedding-{metric.against}",
+            partial(_best_extract, metric.scorer(text)),
+            settings=metric.settings(text.document),
+            time_limit=self.time_limit,
+        )
 
-        scorer, solver = self._metric(text.document).scorer(text), SOLVERS["auto"]
-        solver.load()
-        with interrupts.held_back():
-            deadline = Deadline(self.time_limit)
-            # One output serves every metric of a report, so no metric's fill rule applies.
-            problem = Problem(replace(knapsack, least=0, full=False), scorer.objective().objective)
-            best = optimize(problem, solver, deadline)
-        return Output([best.selection], deadline.elapsed(), best.status is Status.FEASIBLE)
+
+def _best_extract(scorer: Scorer, transcript: Transcript, rng: Random) -> Selection:
+    from packsum.oracle.optimize import optimize  # It loads numba.
+
+    # One output serves every metric of a report, so no metric's fill rule applies.
+    knapsack, solver = replace(transcript.knapsack, least=0, full=False), SOLVERS["auto"]
+    solver.load()
+    with interrupts.held_back():
+        problem = Problem(knapsack, scorer.objective().objective)
+        best = optimize(problem, solver, Deadline(transcript.time_limit))
+    return best.selection if best.status is Status.OPTIMAL else CutShort(best.selection)

@@ -18,7 +18,7 @@ from packsum.metrics.metric import Metric
 from packsum.metrics.own import Own
 from packsum.metrics.rouge import KINDS, Rouge
 from packsum.metrics.scoring import Scoring
-from packsum.metrics.sums import Summed
+from packsum.metrics.sums import Summed, parts_of
 
 GivenMetric = str | Own | Callable[[Document, Selection], SupportsFloat]
 """What users may pass as a metric."""
@@ -74,6 +74,15 @@ def distinctly_named(metrics: Iterable[GivenMetric]) -> list[GivenMetric]:
 def can_be_stored(metric: Metric) -> bool:
     """Whether a later run could tell that an answer under it still holds."""
     return not isinstance(metric, OwnFunction)
+
+
+def reads_references(metric: Metric) -> bool:
+    """Whether it is known to, as links come from references too."""
+    return any(
+        isinstance(part, Rouge | Weighted)
+        or (isinstance(part, Embedding) and part.against == "reference")
+        for part in parts_of(metric)
+    )
 
 
 def _weight(written: str) -> Decimal:

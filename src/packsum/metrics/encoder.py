@@ -18,6 +18,8 @@ from packsum.metrics.given import called, floats, name_of, shown
 if TYPE_CHECKING:
     from packsum.runtime.kernel import Floats
 
+_ENTRY_BYTES = 2**9
+
 
 class _Recent:
     """Vectors of whole lists of texts. A text's last bits depend on those encoded with it."""
@@ -40,7 +42,6 @@ class _Recent:
                 self._room += self._vectors.popitem(last=False)[1].nbytes + _ENTRY_BYTES
 
 
-_ENTRY_BYTES = 2**9
 _RECENT = _Recent(2**27)
 
 
@@ -57,6 +58,15 @@ class Encoder:
         self._given = given
         # The user's object may change, so its vectors serve only the run that made this.
         self._run = "" if isinstance(given, str) else os.urandom(16).hex()
+
+    @classmethod
+    def parse(cls, given: object) -> "Encoder":
+        """From the option `encoder`. Goals that are given one `Encoder` share its vectors."""
+        return (
+            given
+            if isinstance(given, Encoder)
+            else cls(defaults.ENCODER if given is None else given)
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encoder) and self._key == other._key
@@ -82,7 +92,7 @@ class Encoder:
     def fingerprint(self) -> str:
         """Empty for a function, which is known only by what it returns."""
         if isinstance(self._given, str):
-            return models.load(self._given).fingerprint
+            return models.load(self._given, self._stamp).fingerprint
         return models.fingerprint(self._given) if models.is_model(self._given) else ""
 
     def vectors(self, texts: Sequence[str], *, is_query: bool = False) -> "Floats":
@@ -106,7 +116,7 @@ class Encoder:
 
     def _encode(self, texts: list[str], is_query: bool) -> Any:
         if isinstance(given := self._given, str):
-            given, fingerprint = models.load(given)
+            given, fingerprint = models.load(given, self._stamp)
             if fingerprint != self.fingerprint:
                 raise InputError(
                     f"the encoder {self._given!r} is not the one that the run began on"
@@ -114,6 +124,10 @@ class Encoder:
         if models.is_model(given):
             return called("the encoder", models.encode, given, texts, is_query)
         return called("the encoder", getattr(given, "encode", given), texts)
+
+    @cached_property
+    def _stamp(self) -> int:
+        return models.stamp_of(self._given)
 
     @property
     def _key(self) -> object:

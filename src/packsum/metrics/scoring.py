@@ -30,7 +30,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "stemmer": Stemmer.parse,
     "tokenizer": _tokenizer,
     "multi_ref": lambda given: name_in(MULTI_REF, given, "multi-ref rule"),
-    "encoder": Encoder,
+    "encoder": Encoder.parse,
     "against": lambda given: name_in(AGAINST, given, "target of the embedding"),
 }
 

@@ -27,11 +27,15 @@ def is_model(given: object) -> bool:
     return hasattr(given, "encode_document") and hasattr(given, "state_dict")
 
 
-def load(source: str) -> Loaded:
-    """Once in a process, and again if a folder's files have changed. It stops the clock."""
+def stamp_of(source: str) -> int:
+    """It changes when a folder's files do, as after more training."""
     files = sorted(Path(source).rglob("*")) if Path(source).is_absolute() else []
-    stats = ((path, path.stat()) for path in files if path.is_file())
-    stamp = tuple((path, stat.st_size, stat.st_ctime_ns, stat.st_mtime_ns) for path, stat in stats)
+    stats = (path.stat() for path in files if path.is_file())
+    return hash(tuple((stat.st_size, stat.st_ctime_ns, stat.st_mtime_ns) for stat in stats))
+
+
+def load(source: str, stamp: int) -> Loaded:
+    """Once in a process for each `stamp`, outside any time limit."""
     clock.pause()
     try:
         with _LOCK:
@@ -78,7 +82,7 @@ def fingerprint(model: Any) -> str:
 
 
 @functools.lru_cache(4)
-def _load(source: str, stamp: object) -> Loaded:
+def _load(source: str, stamp: int) -> Loaded:
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError:
