@@ -14,9 +14,8 @@ from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.lazy import OnFirstUse
 from packsum.metrics.given import called, floats
-from packsum.metrics.own import REFUSED, ExtractScorer, OfExtracts, Own
+from packsum.metrics.own import REFUSED, ExtractScorer, Own, OwnMetric
 from packsum.metrics.remembered import remembered
-from packsum.metrics.scoring import Scoring
 from packsum.oracle.objectives.capabilities import Scaled
 from packsum.text.tokenized import TokenizedDocument
 
@@ -79,19 +78,7 @@ class Targets(ExtractScorer):
         return _decimals(self.weights)
 
 
-@dataclass(frozen=True)
-class OwnTargets(OfExtracts):
-    own: FacilityLocation
-    scoring: Scoring
-
-    @property
-    def name(self) -> str:
-        return self.own.label
-
-    @property
-    def heading(self) -> str:
-        return self.name
-
+class OwnTargets(OwnMetric):
     def content(self, text: TokenizedDocument) -> list[str]:
         try:
             return [self.scorer(text).digest]

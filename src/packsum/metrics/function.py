@@ -7,8 +7,7 @@ from fractions import Fraction
 from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.metrics.given import called, exact, shown
-from packsum.metrics.own import ExtractScorer, OfExtracts, Own
-from packsum.metrics.scoring import Scoring
+from packsum.metrics.own import ExtractScorer, Own, OwnMetric
 from packsum.oracle.objectives.capabilities import Scaled
 from packsum.text.tokenized import TokenizedDocument
 
@@ -16,18 +15,8 @@ _KEPT_VALUES = 2**13
 
 
 @dataclass(frozen=True)
-class OwnFunction(OfExtracts):
-    own: Own
-    scoring: Scoring
+class OwnFunction(OwnMetric):
     _run: str = field(default_factory=lambda: os.urandom(16).hex(), compare=False, repr=False)
-
-    @property
-    def name(self) -> str:
-        return self.own.label
-
-    @property
-    def heading(self) -> str:
-        return self.name
 
     def content(self, text: TokenizedDocument) -> list[str]:
         """Another in each run. Nothing shows that a function, and all it reads, is as it was."""

@@ -9,6 +9,7 @@ from packsum.budget import Fill
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.metrics.given import name_of, shown
+from packsum.metrics.scoring import Scoring
 from packsum.text.tokenized import Passage
 
 REFUSED = "refused"
@@ -53,6 +54,20 @@ class OfExtracts:
 
     def settings(self, document: Document) -> dict[str, object]:
         return {"function": "own"}
+
+
+@dataclass(frozen=True)
+class OwnMetric(OfExtracts):
+    own: Own
+    scoring: Scoring
+
+    @property
+    def name(self) -> str:
+        return self.own.label
+
+    @property
+    def heading(self) -> str:
+        return self.name
 
 
 class ExtractScorer:
