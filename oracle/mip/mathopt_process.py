@@ -138,7 +138,7 @@ def _serve() -> None:
         try:
             _send(solve(model, kind, parameters), answers)
         except Exception as error:
-            _send(str(error), answers)
+            _send(str(error) or repr(error), answers)
 
     with ThreadPoolExecutor(1) as thread:
         try:
