@@ -16,6 +16,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, partial
+from importlib import import_module
 from importlib.util import find_spec
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any
@@ -108,8 +109,7 @@ def _end_idle() -> None:
 @cache
 def _load_gurobi() -> None:
     """MathOpt 9.15 calls Gurobi without loading it. The older interface loads it for both."""
-    from ortools.linear_solver import pywraplp
-
+    pywraplp = import_module("ortools.linear_solver.pywraplp")
     if not pywraplp.Solver.CreateSolver("GUROBI"):
         raise OSError("no installation was found")
 

@@ -86,13 +86,14 @@ def read_bound(given: Any, *, is_whole: bool) -> Value | None:
         bound = Fraction(int(given.numerator), int(given.denominator))
     else:
         exact = Fraction(float(given))
-        bound = exact + max(exact, -exact) * _TOLERANCE + (_WHOLE_TOLERANCE if is_whole else 0)
+        bound = exact + abs(exact) * _TOLERANCE + (_WHOLE_TOLERANCE if is_whole else 0)
     return math.floor(bound) if is_whole else bound
 
 
 def meets(bound: Value, value: Value) -> bool:
     """Whether `read_bound` may have made `bound` from `value` as a float."""
-    return isinstance(bound, Fraction) and 0 <= bound - value <= 2 * _TOLERANCE * abs(value)
+    slack = 2 * _TOLERANCE * max(value, -value)
+    return isinstance(bound, Fraction) and value <= bound <= value + slack
 
 
 def _is_number(given: object) -> bool:

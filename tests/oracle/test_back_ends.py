@@ -93,6 +93,7 @@ def test_with_no_cbc_to_trust_the_message_says_what_to_do(tmp_path, foreign_cbc,
         random_case(1).solve(solver="cbc")
 
 
+@pytest.mark.slow
 def test_a_gurobi_with_no_licence_is_refused_before_the_input_is_read(tmp_path):
     (tmp_path / "gurobipy.py").write_text("raise OSError('No licence\\nfound')")
     arguments = "oracle", "absent.jsonl", "--budget", "3u", "--solver", "gurobi"
