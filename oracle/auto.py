@@ -6,6 +6,7 @@ from functools import partial
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
+from packsum.oracle.facility import solving as facility
 from packsum.oracle.heuristics import greedy
 from packsum.oracle.heuristics.local_search import local_search
 from packsum.oracle.lagrangian.lattice import least_excess
@@ -44,8 +45,8 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     """Subsets first where they are few, then the objective's own method, then subsets again."""
     if params.search_only:
         return _by_capability(problem, deadline, settings, params)
-    if offers(problem.objective, can.HasFacility) and not settings.top:
-        return _by_capability(problem, deadline, settings, params)
+    if can.facilities_of(problem.objective):
+        return _locate_facilities(problem, deadline, settings, params)
     if by_table := lcs.solve_first(problem, settings.top, deadline, params):
         return by_table
     objective, known, work_left = problem.objective, [], 0.0
@@ -81,6 +82,19 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     last = rank(problem, settings.top, deadline, params, work_left, [best, *known], listing_work)
     reason = (last if work_left else own).reason
     return last._replace(bound=_lowest_bound(own, last), reason=reason, model=own.model)
+
+
+def _locate_facilities(
+    problem: Problem, deadline: Deadline, settings: Settings, params: Params
+) -> Solution:
+    """Their own search finds the optimum, and with no fill rule it lists the runners-up too."""
+    own = _by_capability(problem, deadline, settings, params)
+    if not settings.top:
+        return own
+    known = [trim(problem, own.selection or problem.start(), deadline)]
+    listing_work = 0 if problem.knapsack.needs_filling() else math.inf
+    last = rank(problem, settings.top, deadline, params, math.inf, known, listing_work)
+    return last._replace(bound=_lowest_bound(own, last))
 
 
 def _list(
@@ -125,9 +139,7 @@ def _lowest_bound(*solutions: Solution) -> Value | None:
 
 def _has_program(objective: Objective) -> bool:
     """Whether integer programs give its optimum."""
-    if offers(objective, can.HasAlternatives):
-        return all(is_stated(part) for part, _ in objective.alternatives())
-    return is_stated(objective)
+    return all(is_stated(part) for part, _ in can.alternatives_of(objective))
 
 
 def _first_work(problem: Problem, params: Params) -> int:
@@ -167,8 +179,6 @@ def _by_capability(
     if by_table := lcs.solve(problem, None, deadline, params):
         return by_table
     if offers(objective, can.HasFacility):
-        from packsum.oracle.facility import solving as facility
-
         unfilled = facility.solve(knapsack, objective.as_facility(), deadline, params)
         return _filled(problem, unfilled, problem.start(), deadline, params)
     if offers(objective, can.HasCoverage):

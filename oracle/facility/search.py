@@ -102,9 +102,10 @@ class Tree:
         if value * (1 - 3 * MARGIN) > self.target:  # A tie is not worth an exact value yet.
             self.meet(tuple(sorted([*core.taken.tolist(), *core.origin[chosen].tolist()])))
 
-    def _share(self, value: Value | float) -> float:
-        """Not above that of `value`."""
-        return float(Fraction(value) / self._facility.whole) * (1 - MARGIN) - _UNDERFLOW
+    def _share(self, value: Value) -> float:
+        """Just below that of `value`. No extract's is below 0 or above 1."""
+        share = min(Fraction(max(value, 0), self._facility.whole), 2)
+        return float(share) * (1 - MARGIN) - _UNDERFLOW
 
 
 class Search(Tree):
@@ -150,22 +151,27 @@ class Search(Tree):
 
 
 class Listing(Tree):
-    """Visits every extract that is not padded and reaches a `floor`, which never falls."""
+    """Visits every extract that is not padded and, times `factor`, reaches a rising `floor`."""
 
     def __init__(
         self,
         knapsack: Knapsack,
         facility: Facility,
         deadline: Deadline,
+        factor: Value,
         floor: Callable[[], float],
         visit: Callable[[Selection], object],
     ) -> None:
         super().__init__(knapsack, facility, deadline)
-        self._floor, self._visit, self.target = floor, visit, self._share(floor())
+        self._factor, self._floor, self._visit = factor, floor, visit
+        self._aim()
 
     def meet(self, selection: Selection) -> None:
         self._visit(selection)
-        self.target = self._share(self._floor())
+        self._aim()
+
+    def _aim(self) -> None:
+        self.target = self._share(Fraction(self._floor() - _UNDERFLOW) / self._factor)
 
 
 @kernel

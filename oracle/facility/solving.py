@@ -1,10 +1,13 @@
-"""One best extract of a facility location, with no fill rule."""
+"""The best extracts of a facility location, whatever the fill rule says."""
 
+from collections.abc import Callable, Sequence
+
+from packsum.document import Selection
 from packsum.knapsack import Knapsack
-from packsum.oracle.facility.search import Search
+from packsum.oracle.facility.search import Listing, Search
 from packsum.oracle.objectives.facility import Facility
 from packsum.oracle.params import Params
-from packsum.problem import Solution
+from packsum.problem import Solution, Value
 from packsum.runtime.deadline import Deadline
 
 
@@ -16,3 +19,19 @@ def solve(knapsack: Knapsack, facility: Facility, deadline: Deadline, params: Pa
         search.replant()
         search.grow()
     return Solution(search.selection, search.bound)
+
+
+def list_all(
+    knapsack: Knapsack,
+    facilities: Sequence[tuple[Facility, Value]],
+    floor: Callable[[], float],
+    visit: Callable[[Selection], object],
+    deadline: Deadline,
+) -> bool:
+    """Run a `Listing` for each facility and its factor. False if one is cut short."""
+    for facility, factor in facilities:
+        listing = Listing(knapsack, facility, deadline, factor, floor, visit)
+        listing.plant()
+        if not listing.grow():
+            return False
+    return True

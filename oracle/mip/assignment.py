@@ -47,7 +47,7 @@ def add_assignment(
     all that it could be worth, so the program always has a solution.
     """
     add_problem(program, knapsack, Coverage.of_gains(np.zeros(facility.size, np.int64)))
-    (start, member, similarity, _), x = facility.rows, program.choices
+    (start, member, *_), x = facility.rows, program.choices
     matched, unmatched = _steps_above(facility, base)
     program.constant = int(unmatched.sum())
     for t, lowest in enumerate(unmatched.tolist()):

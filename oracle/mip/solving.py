@@ -38,12 +38,16 @@ def solve_on(
     return dinkelbach(knapsack, ratio_of(objective), solve, deadline)
 
 
-def program_to_check(problem: Problem, found: Value, method: str | None) -> tuple[Program, Value]:
-    """The whole program of `problem`, and its optimum if no extract beats the value `found`.
+def program_to_check(
+    problem: Problem, best: Selection, method: str | None
+) -> tuple[Program, Value]:
+    """The whole program of `problem`, and an optimum which proves that no extract beats `best`.
 
-    For a ratio by Dinkelbach's `method` it is the last subproblem, whose optimum is 0.
+    For a facility location, and for a ratio by Dinkelbach's `method`, the program counts what an
+    extract has above `best`, so that optimum is 0.
     """
     (knapsack, objective), program = problem.tightened(), Program()
+    found = objective.value(best)
     if not knapsack.candidates():
         least = max(knapsack.least, len(knapsack.required))
         program.at_most([(program.variable("length", upper=0), -1)], -least)
@@ -51,6 +55,9 @@ def program_to_check(problem: Problem, found: Value, method: str | None) -> tupl
     if offers(objective, HasCoverage):
         add_problem(program, knapsack, objective.as_coverage())
         return program, found
+    if offers(objective, HasFacility):
+        add_assignment(program, knapsack, objective.as_facility(), best)
+        return program, 0
     if method == CHARNES_COOPER:
         return program, found * add_linearized(program, knapsack, ratio_of(objective))
     add_problem(program, *subproblem(knapsack, ratio_of(objective), Fraction(found)))

@@ -114,6 +114,20 @@ def has_program(objective: Objective) -> bool:
     return is_stated(objective) or offers(objective, HasFacility)
 
 
+def alternatives_of(objective: Objective) -> Sequence[Scaled]:
+    """Its own, or else itself."""
+    if offers(objective, HasAlternatives):
+        return objective.alternatives()
+    return [Scaled(objective, 1)]
+
+
+def facilities_of(objective: Objective) -> "list[tuple[Facility, Value]]":
+    """Its alternatives and their factors, if all are facility locations. Otherwise none."""
+    parts = alternatives_of(objective)
+    found = [(part.as_facility(), factor) for part, factor in parts if offers(part, HasFacility)]
+    return found if len(found) == len(parts) else []
+
+
 def upper_bound(objective: Objective, bound: Value | None = None) -> Value | None:
     """The lower of `bound` and the ceiling of `objective`, or None if there is neither."""
     ceiling = objective.ceiling() if offers(objective, HasCeiling) else None

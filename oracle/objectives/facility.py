@@ -5,7 +5,7 @@ Weighted concepts are the case in which every similarity is 0 or 1.
 
 import functools
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal, localcontext
 from fractions import Fraction
@@ -149,37 +149,29 @@ def facility_location(similarities: Floats, weights: Floats) -> Scaled:
     ranked = np.take_along_axis(similarities, order, axis=1)
     kept = (ranked > 0) & (weights > 0)[:, np.newaxis]
     exact = [_decimal(each).as_integer_ratio() for each in weights.tolist()]
-    return _scaled(similarities.shape[1], exact, kept.sum(axis=1), order[kept], ranked[kept])
+    scale = math.lcm(*{below for _, below in exact})
+    whole = [above * (scale // below) for above, below in exact]
+    return _scaled(similarities.shape[1], whole, kept.sum(axis=1), order[kept], ranked[kept])
 
 
-def concept_coverage(
-    held: Sequence[Iterable[Hashable]], weights: Mapping[Hashable, Fraction]
-) -> Scaled:
+def concept_coverage(held: Sequence[Sequence[int]], weights: Sequence[int]) -> Scaled:
     """The weight of the concepts that the selected utterances hold, over all of `weights`.
 
-    No weight is below 0, some is above it, and each concept in `held` has one.
+    `held` has each utterance's concepts, by number and once each. Some weight is above 0.
     """
-    holders: dict[Hashable, list[int]] = {concept: [] for concept in weights}
-    for j, concepts in enumerate(held):
-        for concept in set(concepts):
-            holders[concept].append(j)
-    exact = [each.as_integer_ratio() for each in weights.values()]
-    rows = [row if weight else [] for row, (weight, _) in zip(holders.values(), exact, strict=True)]
-    counts, member = np.fromiter(map(len, rows), np.int64), np.fromiter(chain(*rows), np.int64)
-    return _scaled(len(held), exact, counts, member, None)
+    concept = np.fromiter(chain.from_iterable(held), np.int64)
+    holder = np.arange(len(held)).repeat([len(each) for each in held])
+    kept = np.fromiter(map(bool, weights), np.bool_)[concept]
+    counts = np.bincount(concept[kept], minlength=len(weights))
+    member = holder[kept][np.argsort(concept[kept], kind="stable")]
+    return _scaled(len(held), weights, counts, member, None)
 
 
 def _scaled(
-    size: int,
-    ratios: Sequence[tuple[int, int]],
-    counts: Ints,
-    member: Ints,
-    similarity: Floats | None,
+    size: int, weights: Sequence[int], counts: Ints, member: Ints, similarity: Floats | None
 ) -> Scaled:
     """Of targets with these weights and so many members. With no `similarity` they are concepts."""
-    scale = math.lcm(*{below for _, below in ratios})
-    every = [above * (scale // below) for above, below in ratios]
-    live = list(compress(every, counts.tolist()))
+    live = list(compress(weights, counts.tolist()))
     divisor, total = math.gcd(*live) or 1, sum(live)
     share = np.array([each / total for each in live], float).clip(min=_LEAST_SHARE)
     kind: type[Facility] = Facility
@@ -188,7 +180,7 @@ def _scaled(
         similarity = np.ones(len(member))
     rows = Rows(np.append(0, counts[counts > 0].cumsum()), member, similarity, share)
     facility = kind(size, rows, [each // divisor for each in live])
-    return Scaled(facility, Fraction(total or 1, sum(every) * facility.whole))
+    return Scaled(facility, Fraction(total or 1, sum(weights) * facility.whole))
 
 
 @functools.lru_cache(2**13)

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from packsum.document import Selection
+from packsum.oracle.mip.assignment import step_of
 from packsum.oracle.mip.solving import program_to_check
-from packsum.oracle.objectives.capabilities import HasCoverage, offers
+from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, offers
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.own.answers import read_bound
 from packsum.problem import Problem, Value
@@ -36,9 +37,10 @@ class IntegerProgram:
     columns: dict[int, int]
     """For each utterance that may be selected, its binary variable."""
     constant: int
-    """With it, the objective is the problem's value, or for a ratio q N - p D."""
+    """With it, the objective is the problem's value, or else what it has above `to_beat`."""
     _to_beat: Value | None
-    _least_denominator: int
+    _step: Fraction
+    """The most that 1 in such a program is worth."""
 
     def selection(self, values: ArrayLike) -> Selection:
         """The extract that these values of the variables select."""
@@ -51,12 +53,11 @@ class IntegerProgram:
             return None
         if self._to_beat is None:
             return self.constant + whole
-        scale = self._to_beat.denominator * self._least_denominator
-        return self._to_beat + Fraction(max(self.constant + whole, 0), scale)
+        return self._to_beat + max(self.constant + whole, 0) * self._step
 
 
-def integer_program(problem: Problem, to_beat: Value) -> IntegerProgram:
-    """Its objective `is_stated`. Only a ratio's program depends on the value `to_beat`."""
+def integer_program(problem: Problem, to_beat: Selection) -> IntegerProgram:
+    """Its objective `has_program`. Only that of a coverage does not depend on `to_beat`."""
     program, _ = program_to_check(problem, to_beat, None)
     variables, rows = program.variables, program.rows
     objective = np.zeros(len(variables))
@@ -64,7 +65,7 @@ def integer_program(problem: Problem, to_beat: Value) -> IntegerProgram:
         objective[column] = worth
     columns, factors = np.array([each for row in rows for each in row.form]).T
     starts = np.cumsum([0, *(len(row.form) for row in rows)])
-    is_ratio = not offers(problem.objective, HasCoverage)
+    value = None if offers(problem.objective, HasCoverage) else problem.objective.value(to_beat)
     return IntegerProgram(
         objective,
         sparse.csr_array(
@@ -79,6 +80,13 @@ def integer_program(problem: Problem, to_beat: Value) -> IntegerProgram:
         [each.name for each in variables],
         program.choices,
         int(program.constant),
-        to_beat if is_ratio else None,
-        ratio_of(problem.objective).denominators(problem.knapsack).start if is_ratio else 1,
+        value,
+        Fraction(1) if value is None else _step(problem, value),
     )
+
+
+def _step(problem: Problem, to_beat: Value) -> Fraction:
+    knapsack, objective = problem
+    if offers(objective, HasFacility):
+        return step_of(objective.as_facility())
+    return Fraction(1, to_beat.denominator * ratio_of(objective).denominators(knapsack).start)

@@ -12,7 +12,7 @@ import numpy as np
 
 from packsum.document import Selection
 from packsum.errors import SolverError
-from packsum.oracle.objectives.capabilities import HasCoverage, is_stated, offers
+from packsum.oracle.objectives.capabilities import HasCoverage, has_program, offers
 from packsum.oracle.own.answers import (
     Attempt,
     BadAnswer,
@@ -96,8 +96,8 @@ class _Run:
             knapsack.required,
             self._problem.start(),
             seed,
-            has_program=is_stated(objective),
-            is_ratio=is_stated(objective) and not offers(objective, HasCoverage),
+            has_program=has_program(objective),
+            is_relative=has_program(objective) and not offers(objective, HasCoverage),
             allows=lambda selection: knapsack.allows(read_selection(selection, size)),
             value=gate.shielded(lambda selection: objective.value(read_selection(selection, size))),
             time_left=gate.shielded(self._deadline.remaining),
@@ -106,7 +106,7 @@ class _Run:
         )
 
     def program(self, to_beat: Any = None) -> "IntegerProgram":
-        if not is_stated(self._problem.objective):
+        if not has_program(self._problem.objective):
             raise BadAnswer("asked for the program, but no one integer program states this metric")
         clock.pause()  # No time limit pays for loading SciPy.
         try:
@@ -114,7 +114,7 @@ class _Run:
         finally:
             clock.resume()
         selection = self._problem.start() if to_beat is None else self._allowed(to_beat)
-        return integer_program(self._problem, self._problem.objective.value(selection))
+        return integer_program(self._problem, selection)
 
     def report(self, selection: Any = None, bound: Any = None) -> None:
         objective, before = self._problem.objective, (self.value, self.bound)

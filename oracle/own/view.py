@@ -35,8 +35,8 @@ class ProblemView:
     """An allowed extract. It is empty unless a fill rule or `required` forbids that."""
     seed: int
     has_program: bool
-    is_ratio: bool
-    """Then `program` gives a step of Dinkelbach's method."""
+    is_relative: bool
+    """Then `program` counts what an extract has above another, as Dinkelbach's method does."""
     allows: Callable[[Iterable[int]], bool]
     value: Callable[[Iterable[int]], Value]
     """Exact, and the score times a constant above 0. Bounds are in this unit too."""

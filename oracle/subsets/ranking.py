@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from packsum.document import Selection
+from packsum.oracle.facility.solving import list_all
 from packsum.oracle.lagrangian.listing import Wanted, list_extracts
 from packsum.oracle.objectives import capabilities as can
 from packsum.oracle.objectives.capabilities import Scaled, is_stated, offers
@@ -124,7 +125,10 @@ class _Search:
         With no floor nearly all could be. So subsets go first, until they have filled the places.
         """
         work, whole = self._params.opening_work, self._work
-        self._is_listing = True
+        self._is_listing, visit = True, functools.lru_cache(2**12)(self._rescore)
+        if facilities := can.facilities_of(self._objective):
+            self._least = 0.0
+            return list_all(self._knapsack, facilities, self._floor, visit, self._deadline)
         while not self._is_closed() and 0 < work < self._params.ample_work:
             self._work = work = 4 * work
             if by_subsets():
@@ -132,7 +136,6 @@ class _Search:
         self._work = whole
         # In a coverage, an utterance that gains nothing is padding. A ratio's gains hide its costs.
         keeps_all, bounds = not offers(self._objective, can.HasCoverage), []
-        visit = functools.lru_cache(2**12)(self._rescore)
         for parts, found in listables(
             Problem(self._knapsack, self._objective), self._floor, self._deadline
         ):

@@ -174,7 +174,8 @@ def test_the_program_to_check_has_the_optimum_that_it_claims():
     infeasible = 0
     for clue, problem, values in drawn(some(45), STATED):
         if clue[2] == "pooled":
-            program, optimum = program_to_check(problem, max(values.values(), default=0), None)
+            best = max(values, key=values.get, default=())
+            program, optimum = program_to_check(problem, best, None)
             infeasible += not values
             if values:
                 assert cpsat.run(program, Params()).bound == optimum, clue

@@ -1,5 +1,6 @@
 """Weighted concepts: the weight of those that an extract holds, over the weight of all."""
 
+import functools
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
@@ -17,12 +18,13 @@ from packsum.oracle.objectives.capabilities import Scaled
 from packsum.text.tokenized import TokenizedDocument
 
 if TYPE_CHECKING:
-    from packsum.oracle.objectives import real_weights
+    from packsum.oracle.objectives import facility
 else:  # It loads numba, which scoring alone does not need.
-    real_weights = OnFirstUse("packsum.oracle.objectives.real_weights")
+    facility = OnFirstUse("packsum.oracle.objectives.facility")
 
 MOST_MENTIONS = 5_000_000
 """Of concepts, in all of a document's utterances."""
+_SIMPLE = 10**6
 
 
 class Concepts(Own):
@@ -94,9 +96,7 @@ class _Scorer(ExtractScorer):
         return Fraction(sum(self.weights[concept] for concept in covered), self.whole)
 
     def objective(self) -> Scaled:
-        return real_weights.concept_coverage(
-            self.held, dict(enumerate(map(Fraction, self.weights)))
-        )
+        return facility.concept_coverage(self.held, self.weights)
 
 
 def _is_collection(given: object) -> bool:
@@ -171,4 +171,12 @@ def _weight(concept: Hashable, given: object) -> Fraction:
             f"the concept {shown(concept)} weighs {shown(given)}; "
             "a weight must be a finite number, 0 or more"
         )
-    return weight
+    is_long = isinstance(given, float) and weight.denominator > _SIMPLE
+    return _simplest(weight) if is_long else weight
+
+
+@functools.lru_cache(2**12)
+def _simplest(weight: Fraction) -> Fraction:
+    """The float 1 / 3 stands for a third, so that three of them tie with a weight of 1."""
+    simple = weight.limit_denominator(_SIMPLE)
+    return simple if float(simple) == float(weight) else weight

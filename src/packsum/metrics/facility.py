@@ -22,11 +22,11 @@ from packsum.text.tokenized import TokenizedDocument
 if TYPE_CHECKING:
     import numpy as np
 
-    from packsum.oracle.objectives import real_weights
+    from packsum.oracle.objectives import facility
     from packsum.runtime.kernel import Floats
 else:  # Scoring with ROUGE needs neither.
     np = OnFirstUse("numpy")
-    real_weights = OnFirstUse("packsum.oracle.objectives.real_weights")
+    facility = OnFirstUse("packsum.oracle.objectives.facility")
 
 MOST_SIMILARITIES = 25_000_000
 """Targets times utterances. They take 200 MB."""
@@ -71,7 +71,7 @@ class Targets(ExtractScorer):
             return Fraction(total) / Fraction(sum(self._weights))
 
     def objective(self) -> Scaled:
-        return real_weights.facility_location(self.similarities, self.weights)
+        return facility.facility_location(self.similarities, self.weights)
 
     @cached_property
     def _weights(self) -> list[Decimal]:

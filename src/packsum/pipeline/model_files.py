@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packsum.extract import OracleExtract
 from packsum.oracle.mip.program import Program
-from packsum.oracle.objectives.capabilities import is_stated
+from packsum.oracle.objectives.capabilities import has_program
 from packsum.pipeline.goal import Goal
 from packsum.problem import Problem, Status, Value
 from packsum.results_folder import Writer
@@ -45,11 +45,10 @@ def write_legend(
     text: TokenizedDocument, goal: Goal, best: OracleExtract, method: str | None, path: Path
 ) -> None:
     """Save what each variable of `write_model`'s program stands for."""
-    from packsum.oracle.objectives.terms import ratio_of
     from packsum.pipeline.variables import Legend
 
     problem, program, _ = _program(text, goal, best, method)
-    legend = Legend(text, goal.metric, ratio_of(problem.objective).numerator)
+    legend = Legend(text, goal.metric, problem.objective)
     legend.write([*(each.name for each in program.variables), "one"], path)
 
 
@@ -76,6 +75,6 @@ def _program(
     from packsum.oracle.mip.solving import program_to_check
 
     problem = goal.state(text).problem
-    if not is_stated(problem.objective):
+    if not has_program(problem.objective):
         raise best.document.error(f"no one integer program states {goal.metric.heading}")
-    return problem, *program_to_check(problem, problem.objective.value(best.selection), method)
+    return problem, *program_to_check(problem, best.selection, method)

@@ -10,8 +10,10 @@ import numpy as np
 
 from packsum.metrics.metric import Metric
 from packsum.oracle.mip.model import coverage_lp
-from packsum.oracle.objectives.coverage import Coverage
-from packsum.pipeline.gram_names import gram_names, holders_of
+from packsum.oracle.objectives.capabilities import HasFacility, is_stated, offers
+from packsum.oracle.objectives.terms import ratio_of
+from packsum.pipeline.gram_names import concept_names, gram_names, holders_of
+from packsum.problem import Objective
 from packsum.text.tokenized import TokenizedDocument
 
 # By the first part of a variable's name. The number after it fills the braces.
@@ -39,12 +41,18 @@ class Meaning(NamedTuple):
 
 
 class Legend:
-    """Reads the names that `oracle/mip/` gives to the variables of a `coverage`."""
+    """Reads the names that `oracle/mip/` gives to the variables of an `objective`."""
 
-    def __init__(self, text: TokenizedDocument, metric: Metric, coverage: Coverage) -> None:
-        self._texts, self._coverage = text.document.texts, coverage
-        self._names, self._holders = gram_names(text, metric, coverage), holders_of(coverage)
-        self._levels = self._read_levels()
+    def __init__(self, text: TokenizedDocument, metric: Metric, objective: Objective) -> None:
+        self._texts = text.document.texts
+        if is_stated(objective):
+            self._coverage = coverage = ratio_of(objective).numerator
+            self._names, self._holders = gram_names(text, metric, coverage), holders_of(coverage)
+            self._levels = self._read_levels()
+        elif offers(objective, HasFacility):
+            start, member, *_ = objective.as_facility().rows
+            self._holders = [tuple(row.tolist()) for row in np.split(member, start[1:-1])]
+            self._names = concept_names(text, self._holders) if metric.name == "concepts" else []
 
     def write(self, variables: Sequence[str], path: Path) -> None:
         with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
@@ -63,6 +71,8 @@ class Legend:
             return plain._replace(kind="helper", meaning=f"t times: {plain.meaning}")
         if stem == "level":
             return self._levels[int(rest)]
+        if stem == "match":
+            return self._match(*map(int, rest.split("_")))
         if stem == "seam":
             return self._seam(*map(int, rest.split("_")))
         if stem in _OF_AN_UTTERANCE:
@@ -83,6 +93,12 @@ class Legend:
             meaning = meaning if last > first else f"occurrence {first} counts"
             levels[column] = Meaning("level", meaning, self._holders[gram], self._names[gram])
         return levels
+
+    def _match(self, target: int, j: int) -> Meaning:
+        if self._names:
+            return Meaning("match", "it is covered", self._holders[target], self._names[target])
+        meaning = f"utterance {j}, or one as similar, is the best match of target {target}"
+        return Meaning("match", meaning, [j])
 
     def _seam(self, tail: int, j: int) -> Meaning:
         coverage = self._coverage
