@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
 from packsum import defaults
 from packsum.errors import InputError
+from packsum.marks import MARKS
 
 Selection = tuple[int, ...]
 """An extract: indices of utterances, from 0, ascending."""
@@ -33,6 +35,20 @@ class Utterance:
     """Every extract must hold it."""
     excluded: bool = False
     """No extract may hold it."""
+
+    def __post_init__(self) -> None:
+        """Take lists, numpy's numbers and flags as the readers do."""
+        is_free = self.required is False and self.excluded is False
+        if is_free and self.length is None and self.concepts is None:
+            return
+        for name, parse in MARKS.items():
+            try:
+                if (value := getattr(self, name)) is not None:
+                    object.__setattr__(self, name, parse(value))
+            except InputError as cause:
+                raise InputError(f'"{name}" of the utterance {self.text!r:.40} {cause}') from None
+        if self.required and self.excluded:
+            raise InputError(f"the utterance {self.text!r:.40} is both required and excluded")
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> tuple[Self, ...]:
@@ -64,6 +80,8 @@ class Document:
     """The question that an extract is to answer."""
     concept_weights: Mapping[str, float] | None = field(default=None, repr=False, hash=False)
     """By name. A concept that is not here weighs 1."""
+    faults: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """Why the input's `length`, `concepts` or `concept_weights` cannot be used, if it cannot."""
 
     def __post_init__(self) -> None:
         """Take strings as packsum's own format does. As sequences, each letter would count."""
@@ -76,6 +94,10 @@ class Document:
             "".join(map("".join, self.references))  # The fastest test that all are strings.
         except TypeError:
             raise self.error("each reference must be a string, or a sequence of strings") from None
+        if self.query is not None:
+            if not isinstance(self.query, str):
+                raise self.error("its query must be a string")
+            object.__setattr__(self, "query", self.query if self.query.strip() else None)
 
     def _as_utterances(self, given: Any) -> tuple[Utterance, ...]:
         is_sequence = isinstance(given, Iterable) and not isinstance(given, str)
@@ -87,7 +109,21 @@ class Document:
     @property
     def traits(self) -> tuple[object, ...]:
         """All that a signature says of it."""
-        return self.reference_kind, len(self.references), self.cleaned, self.splitter, self.language
+        references = self.reference_kind, len(self.references)
+        asked = self.query is not None, self.is_constrained
+        return *references, self.cleaned, self.splitter, self.language, *asked
+
+    @cached_property
+    def is_constrained(self) -> bool:
+        return any(each.required or each.excluded for each in self.utterances)
+
+    @property
+    def required(self) -> Selection:
+        return tuple([index for index, each in enumerate(self.utterances) if each.required])
+
+    @property
+    def excluded(self) -> Selection:
+        return tuple([index for index, each in enumerate(self.utterances) if each.excluded])
 
     @property
     def texts(self) -> list[str]:

@@ -13,13 +13,13 @@ from packsum import defaults, readers
 from packsum.corpora import CORPORA, read_corpus
 from packsum.corpora.meeting import EXTRACTIVE_KINDS, REFERENCE_KINDS
 from packsum.corpora.nxt.local import is_archive, read_archive
-from packsum.document import Document
+from packsum.document import Document, Utterance
 from packsum.errors import InputError
 from packsum.readers.entries import Entry, Parsed, documents_of, ready
 from packsum.readers.formats import FORMATS
 from packsum.readers.formats.objects import object_records
 from packsum.readers.reading import Reading
-from packsum.readers.records import entries_of
+from packsum.readers.records import entries_of, qmsum
 from packsum.readers.reference_files import attach_references
 from packsum.readers.sources import STANDARD_INPUT, name_of
 from packsum.registry import name_in, refuse_unknown_options
@@ -45,6 +45,10 @@ class LoadingOptions(TypedDict, total=False):
     reference_field: str | Sequence[str] | Literal[False] | None
     """False reads no references."""
     id_field: str | None
+    query_field: str | Literal[False] | None
+    """False, or `none`, reads no query."""
+    whole_meeting: bool | None
+    """Whether QMSum's specific queries come with the whole meeting, or only their marked turns."""
     split: bool | None
     """Whether the items of a list are texts to split, or else utterances."""
     reference: PathName | Sequence[PathName] | None
@@ -62,7 +66,8 @@ def load(source: Input, **options: Unpack[LoadingOptions]) -> list[Document]:
         source: A file, a folder, `-` for standard input, a corpus such as `sample` or `icsi:test`,
             the path of an NXT archive of ICSI or AMI, a DataFrame, or dicts or documents.
         **options: `format`, `encoding`, `language`, `text_field`, `reference_field`, `id_field`,
-            `split`, `reference`, `refs` and `clean`, as `LoadingOptions` describes them.
+            `query_field`, `whole_meeting`, `split`, `reference`, `refs` and `clean`, as
+            `LoadingOptions` describes them.
 
     Returns:
         The documents, in order.
@@ -77,6 +82,10 @@ def reading_of(**options: Unpack[LoadingOptions]) -> Reading:
     """The options that concern files and records, checked."""
     refuse_unknown_options(options, LoadingOptions.__annotations__)
     named_format, named_fields = options.get("format"), options.get("reference_field")
+    query_field, whole_meeting = options.get("query_field"), bool(options.get("whole_meeting"))
+    reads_query = query_field is not False and str(query_field or "").casefold() != "none"
+    if whole_meeting and not named_fields:  # The others have the whole meeting anyway.
+        named_fields = qmsum.SPECIFIC
     # References from other files replace the records' own, so those need no guess.
     is_guessed = not (named_fields or named_fields is False or options.get("reference"))
     return Reading(
@@ -87,6 +96,9 @@ def reading_of(**options: Unpack[LoadingOptions]) -> Reading:
         reference_fields=None if is_guessed else tuple(several(named_fields or ())),
         id_field=options.get("id_field"),
         split=options.get("split"),
+        query_field=query_field if query_field and reads_query else None,
+        reads_query=reads_query,
+        whole_meeting=whole_meeting,
     )
 
 
@@ -123,8 +135,7 @@ def stream(source: Input, **options: Unpack[LoadingOptions]) -> Iterator[Entry]:
         in_language = partial(replace, language=reading.language)
         entries = (partial(_changed, entry, in_language) for entry in entries)
     if clean:
-        cleaned = partial(_cleaned, references=cleans_references)
-        entries = (partial(_changed, entry, cleaned) for entry in entries)
+        entries = (partial(_cleaned, entry, references=cleans_references) for entry in entries)
     entries = iter(entries)
     if (first := next(entries, None)) is None:
         raise InputError(f"{label}: no documents found")
@@ -157,9 +168,23 @@ def _changed(entry: Entry, change: Callable[[Document], Document]) -> Parsed:
     return parsed._replace(documents=list(map(change, parsed.documents)))
 
 
-def _cleaned(document: Document, *, references: bool) -> Document:
-    utterances = tuple(replace(each, text=cleanup.clean(each.text)) for each in document.utterances)
-    if references:
-        cleaned = tuple(tuple(map(cleanup.clean, each)) for each in document.references)
-        document = replace(document, references=cleaned)
-    return replace(document, utterances=utterances, cleaned=True)
+def _cleaned(entry: Entry, *, references: bool) -> Parsed:
+    done: dict[int, tuple[Utterance, ...]] = {}  # What documents share, they still share.
+
+    def clean(document: Document) -> Document:
+        given, faults = document.utterances, dict(document.faults)
+        if id(given) not in done:
+            done[id(given)] = tuple(map(_cleaned_utterance, given))
+        if any(old.length != new.length for old, new in zip(given, done[id(given)], strict=True)):
+            faults["length"] = "--clean changed its utterances, so their lengths are not true"
+        if references:
+            cleaned = tuple(tuple(map(cleanup.clean, each)) for each in document.references)
+            document = replace(document, references=cleaned)
+        return replace(document, utterances=done[id(given)], cleaned=True, faults=faults)
+
+    return _changed(entry, clean)
+
+
+def _cleaned_utterance(utterance: Utterance) -> Utterance:
+    text = cleanup.clean(utterance.text)
+    return utterance if text == utterance.text else replace(utterance, text=text, length=None)

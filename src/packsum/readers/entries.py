@@ -47,7 +47,7 @@ def or_raise(value: Any) -> Any:
 def documents_of(entries: Iterable[Entry]) -> list[Document]:
     """All at once, with no id twice. It says which fields were guessed."""
     documents: dict[str, Document] = {}
-    guesses, characters = dict[str, None](), 0
+    guesses, characters, last = dict[str, None](), 0, None
     for entry in entries:
         parsed = entry()
         guesses[parsed.guessed] = None
@@ -55,7 +55,9 @@ def documents_of(entries: Iterable[Entry]) -> list[Document]:
             if document.id in documents:
                 raise document.error(f"repeated id, first seen in {documents[document.id].origin}")
             documents[document.id] = document
-            characters += sum(map(len, document.texts)) + _OVERHEAD * len(document.utterances)
+            if document.utterances is not last:  # The queries of one meeting share them.
+                last = document.utterances
+                characters += sum(map(len, document.texts)) + _OVERHEAD * len(last)
             if characters > limits.LOADED_CHARACTERS:
                 limit = f"the limit of {limits.LOADED_CHARACTERS >> 30} GB held at once"
                 raise document.error(f"the input passes {limit}; split it, or use label")

@@ -17,6 +17,10 @@ class Reading:
     id_field: str | None = None
     split: bool | None = None
     """Whether the items of a list are texts to split, or else utterances."""
+    query_field: str | None = None
+    reads_query: bool = True
+    whole_meeting: bool = False
+    """Whether QMSum's specific queries come with all turns, or else with those that they mark."""
     needs_text: bool = True
     """False where only the references are wanted."""
 
@@ -28,7 +32,9 @@ class Reading:
 
     def refuse_fields(self, source_name: str) -> None:
         """An option that would have no effect is a misunderstanding."""
-        if self.text_field or self.reference_fields or self.id_field:
+        if self.text_field or self.reference_fields or self.id_field or self.query_field:
             raise InputError(f"{source_name}: this input has no fields to choose from")
         if self.split is not None:
             raise InputError(f"{source_name}: --split and --no-split are for lists in records")
+        if self.whole_meeting:
+            raise InputError(f"{source_name}: --whole-meeting is for QMSum's files")

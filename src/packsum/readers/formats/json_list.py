@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from packsum import limits
-from packsum.readers.formats.jsonl import DECODER, broken, shallow
+from packsum.readers.formats.jsonl import DECODER, broken, checked
 from packsum.readers.sources import BOM, Source, is_text, not_text, too_long
 
 _FILLED = re.compile(r"[^ \t\n]")
@@ -71,7 +71,7 @@ class _Window:
         start, self._at = self._at, end
         if not is_text(text := self._text[start:end]):
             return not_text(text, self._source.name, self.line + self._text.count("\n", 0, start))
-        return shallow(value, text)
+        return checked(value, text)
 
     def error(self, cause: str) -> json.JSONDecodeError:
         return json.JSONDecodeError(cause, self._text, self._at)

@@ -6,11 +6,11 @@ from functools import partial
 
 from packsum import limits
 from packsum.errors import InputError
+from packsum.readers.formats.objects import plain_value
 from packsum.readers.records import Record
 from packsum.readers.sources import Source, origin_of, require_text
 
-# NaN is how pandas and numpy say that a value is missing.
-DECODER = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
+DECODER = json.JSONDecoder()
 
 
 def jsonl_records(source: Source) -> Iterator[Record]:
@@ -26,13 +26,13 @@ def _parse_line(line: str, name: str, number: int) -> object:
 
 def parse(text: str, name: str, first_line: int = 1, advice: str = "") -> object:
     try:
-        return shallow(DECODER.decode(text), text)
+        return checked(DECODER.decode(text), text)
     except (ValueError, RecursionError) as error:
         raise broken(error, name, first_line, advice=advice) from None
 
 
-def shallow(value: object, text: str) -> object:
-    """Python reads deeper JSON than it can later copy or write."""
+def checked(value: object, text: str) -> object:
+    """Python reads deeper JSON than it can later copy or write, and it reads NaN."""
     if text.count("[") + text.count("{") > limits.NESTING:
         level = [value] if isinstance(value, dict | list) else []
         for _ in range(limits.NESTING):
@@ -40,7 +40,7 @@ def shallow(value: object, text: str) -> object:
             level = [each for nest in nests for each in nest if isinstance(each, dict | list)]
         if level:
             raise RecursionError
-    return value
+    return plain_value(value) if "NaN" in text else value
 
 
 def broken(error: Exception, name: str, line: int, indent: int = 0, advice: str = "") -> InputError:

@@ -5,11 +5,13 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from packsum.document import Document
 from packsum.errors import InputError
-from packsum.readers.records import Record, record_of
+from packsum.readers.records import Record, names, record_of
+from packsum.readers.records.fields import plain_name
 
 
 def object_records(records: object) -> Iterator[Record]:
@@ -35,20 +37,32 @@ class _Foreign:
         return self.text
 
 
-def plain_value(value: Any) -> object:
-    """As JSON would give it: lists for arrays, tuples and sets, and None for what is missing."""
+def plain_value(value: Any, keeps_nan: bool = False) -> object:
+    """As JSON would give it: lists for arrays, tuples and sets, and None for what is missing.
+
+    NaN is how pandas and numpy say that a value is missing. But among concept weights it is kept,
+    to be refused, since a missing weight would count as 1.
+    """
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, str | int | Document | None):
         return value
     if isinstance(value, float):
-        return None if math.isnan(value) else value
+        return None if math.isnan(value) and not keeps_nan else value
     if isinstance(value, Mapping):
-        return {str(key): plain_value(each) for key, each in value.items()}
+        return {
+            str(key): plain_value(each, keeps_nan or _holds_weights(key, each))
+            for key, each in value.items()
+        }
     if isinstance(value, list | tuple | Set):
-        return list(map(plain_value, sorted(value, key=str) if isinstance(value, Set) else value))
+        items = sorted(value, key=str) if isinstance(value, Set) else value
+        return list(map(plain_value, items, repeat(keeps_nan)))
     text = base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
     return None if text in ("NaT", "<NA>") else _Foreign(text)
+
+
+def _holds_weights(key: object, value: object) -> bool:
+    return not isinstance(value, str | float) and plain_name(str(key)) == names.WEIGHTS
 
 
 def _rows(frame: Any) -> Any:

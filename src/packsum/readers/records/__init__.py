@@ -79,8 +79,10 @@ def _parse(
         if reading.text_field is None and names.OWN_TEXT not in fields.keys:
             if qmsum.is_meeting(fields):
                 return Parsed(qmsum.to_documents(fields, reading, origin, name), record)
-            if whisper.is_transcript(fields):
+            if whisper.is_transcript(fields) and not reading.whole_meeting:
                 return Parsed([whisper.to_transcript(fields, reading, origin, name)], record)
+        if reading.whole_meeting:
+            raise Malformed("--whole-meeting is for QMSum's meetings, and this is none")
         common = names.common_among(tuple(fields.keys))
         layout = layouts.get(common) or guess_layout([fields], reading)
         if isinstance(layout, Malformed):

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import reprlib
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -11,6 +10,7 @@ from packsum import limits
 from packsum.document import GIVEN, Document, Utterance
 from packsum.readers.reading import Reading
 from packsum.readers.records import names
+from packsum.readers.records.extras import Faults, marks_of, pieces_of, query_in, weights_in
 from packsum.readers.records.fields import Fields, Malformed, last_name
 from packsum.readers.records.layout import Layout
 from packsum.readers.records.references import Written, references_in, refuse_over
@@ -32,14 +32,18 @@ def to_document(
         references = [each if isinstance(each, str) else "\n\n".join(each) for each in references]
     splits_references = not own_format and any(isinstance(each, str) for each in references)
     is_split = isinstance(text, str) or layout.split or splits_references
+    faults: Faults = {}
     return Document(
         document_id,
-        utterances_of(text, language, split=layout.split),
+        utterances_of(text, language, faults if reading.needs_text else None, split=layout.split),
         tuple([_sentences(each, None if own_format else language) for each in references]),
         _annotators(fields.get("annotators")),
         splitter=splitter_version() if is_split else GIVEN,
         language=language,
         origin=origin,
+        query=query_in(fields, layout, reading),
+        concept_weights=weights_in(fields, faults),
+        faults=faults,
     )
 
 
@@ -70,8 +74,13 @@ def _flattened(lists: list[Any]) -> list[Any]:
     return list(chain.from_iterable(lists)) if all(map(is_strings, lists)) else lists
 
 
-def utterances_of(text: Any, language: str, *, split: bool = False) -> tuple[Utterance, ...]:
-    """From running text, or from a list of strings or objects, which `split` splits too."""
+def utterances_of(
+    text: Any, language: str, faults: Faults | None = None, *, split: bool = False
+) -> tuple[Utterance, ...]:
+    """From running text, or from a list of strings or objects, which `split` splits too.
+
+    Lengths, concepts and constraints are read only where there are `faults` to add to.
+    """
     if isinstance(text, str):
         refuse_over(limits.DOCUMENT_CHARACTERS, len(text), "characters")
         text, split = split_sentences(text, language), False
@@ -79,14 +88,15 @@ def utterances_of(text: Any, language: str, *, split: bool = False) -> tuple[Utt
     try:
         characters, utterances = len("".join(text)), Utterance.of_texts(text)
     except TypeError:
-        utterances = tuple(_utterance(item, index) for index, item in enumerate(text))
+        utterances = tuple(_utterance(item, index, faults) for index, item in enumerate(text))
         characters = sum(len(each.text) for each in utterances)
     refuse_over(limits.DOCUMENT_CHARACTERS, characters, "characters")
     if split:
         if any(each.links for each in utterances):
             raise Malformed("its utterances have links, so they cannot be split")
-        pieces = ((each, split_sentences(each.text, language)) for each in utterances)
-        utterances = tuple(replace(each, text=text) for each, texts in pieces for text in texts)
+        found = {} if faults is None else faults
+        pieces = (pieces_of(u, split_sentences(u.text, language), found) for u in utterances)
+        utterances = tuple(chain.from_iterable(pieces))
         refuse_over(limits.UTTERANCES, len(utterances), "utterances")
     return utterances
 
@@ -100,7 +110,7 @@ def id_of(fields: Fields, id_field: str | None) -> str | None:
     return chosen
 
 
-def _utterance(item: object, index: int) -> Utterance:
+def _utterance(item: object, index: int, faults: Faults | None) -> Utterance:
     if isinstance(item, str):
         return Utterance(item)
     fields = Fields(item if isinstance(item, dict) else {})
@@ -111,7 +121,8 @@ def _utterance(item: object, index: int) -> Utterance:
         _number(fields.get(name), f'"{name}" of utterance {index}')
         for name in ("start", "end", "links")
     )
-    return Utterance(text, speaker, start, end, links)
+    marks = {} if faults is None else marks_of(fields, index, faults)
+    return Utterance(text, speaker, start, end, links, **marks)
 
 
 def _sentences(reference: Written, language: str | None) -> tuple[str, ...]:

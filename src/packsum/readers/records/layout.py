@@ -61,7 +61,7 @@ def guess_layout(sample: Sequence[Fields], reading: Reading) -> Layout:
     if text is None and names.OWN_TEXT in keys:
         text = names.OWN_TEXT
     if text is None and reading.needs_text:
-        text = _text_field(sample, references or (), language)
+        text = _text_field(sample, [*(references or ()), reading.query_field or ""], language)
         guessed.append(f"the text from {text!r}")
     if references is None and text == names.OWN_TEXT and names.OWN_REFERENCES in keys:
         references = (names.OWN_REFERENCES,)
@@ -76,6 +76,7 @@ def _text_field(sample: Sequence[Fields], taken: Sequence[str], language: str) -
     """Of the fields with a text's name, the one whose content is most like a text."""
     keys = [key for key in sample[0].keys if key not in map(last_name, taken)]
     columns = {name: _column(sample, name, language) for name in names.TEXTS if name in keys}
+    columns = columns or {n: _column(sample, n, language) for n in names.PASSAGES if n in keys}
     if not columns:
         found = listed(sample[0].record)
         raise Malformed(f'it needs "utterances" or a text, and has {found}; {_NAME_IT}')
@@ -98,6 +99,8 @@ def _text_field(sample: Sequence[Fields], taken: Sequence[str], language: str) -
     if not (is_vague and kind == _Kind.LABEL):
         keys = [key for key in keys if key not in names.REFERENCES and not names.numbered(key)]
     for name in keys:
+        if name in names.QUERIES and chosen in names.PASSAGES:
+            continue
         if _dwarfs(_column(sample, name, language), columns[chosen], chosen):
             cause = f"{chosen!r} is too short to pass for the text beside {name!r}"
             raise Malformed(f"{cause}; {_NAME_IT}")
@@ -116,7 +119,8 @@ def _reference_fields(
     sample: Sequence[Fields], text: str | None, reading: Reading
 ) -> tuple[str, ...]:
     """The likeliest group of fields. Numbered ones, such as `ref1` and `ref2`, are one group."""
-    keys = [key for key in sample[0].keys if key != last_name(text or "")]
+    taken = last_name(text or ""), last_name(reading.query_field or "")
+    keys = [key for key in sample[0].keys if key not in taken]
     groups = {name: [name] for name in names.REFERENCES if name in keys}
     numbered = [(parts, key) for key in keys if (parts := names.numbered(key))]
     for (stem, number), name in sorted(numbered):

@@ -21,8 +21,12 @@ REFERENCES = (
     *("tgt", "abstract", "abstract_text", "summary_text", "tldr"),
 )
 IDS = ("id", "doc_id", "document_id", "paper_id", "article_id", "meeting_id")
+PASSAGES = ("passages", "contexts", "ctxs", "chunks")
+"""The text of a record that has none of `TEXTS`. Beside one of those, they are something else."""
+QUERIES = ("query", "question")
+WEIGHTS = "concept_weights"
 
-UTTERANCE_LISTS = (OWN_TEXT, "sentences", "dialogue", "transcript", "segments")
+UTTERANCE_LISTS = (OWN_TEXT, "sentences", "dialogue", "transcript", "segments", *PASSAGES)
 """Under these names the items of a list are utterances, however long."""
 SENTENCE_LISTS = ("reference", "highlights", "summary", "tgt", "abstract", "abstract_text")
 """Under these names a list of strings is one reference. Under any other, it is several."""
