@@ -2,6 +2,7 @@
 
     MMR(S) = lambda * Sim1(S, document) - (1 - lambda) * Sim2(S, summary)
 
+A query takes the document's place in Sim1. The summary starts with the required utterances.
 Of utterances that tie, the more relevant goes first, and then the earlier.
 """
 
@@ -21,7 +22,7 @@ class Comparison(Protocol):
 
     @property
     def relevance(self) -> Floats:
-        """Sim1: of each utterance to the whole document."""
+        """Sim1: of each utterance to the query, or else to the whole document."""
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
         """Sim2 of each utterance in `rows` to each in `columns`."""
@@ -35,26 +36,31 @@ def select(
 ) -> Selection:
     """With `approx_2`, only the most relevant utterances, up to so many budgets, are candidates."""
     lengths, fitting = np.array(knapsack.lengths), np.array(knapsack.candidates(), np.int64)
+    required = np.array(knapsack.required, np.int64)
+    fitting = fitting[~np.isin(fitting, required)]
     ranked = fitting[np.argsort(-comparison.relevance[fitting], kind="stable")]
     pool, lambda_ = ranked, variant.lambda_
     if variant.approx_2:
         ahead = np.cumsum(lengths[ranked]) - lengths[ranked]
         pool = ranked[ahead < variant.approx_2 * knapsack.capacity]
     if variant.approx_1:
-        redundancy = _overlap(comparison, pool, rows_at_once)
+        redundancy = _overlap(comparison, np.append(required, pool), rows_at_once)[len(required) :]
         scores = lambda_ * comparison.relevance[pool] - (1 - lambda_) * redundancy
         order = pool[np.argsort(-scores, kind="stable")].tolist()
     else:
-        order = list(_one_by_one(comparison, pool, lengths[pool], knapsack.capacity, lambda_))
+        order = list(_one_by_one(comparison, pool, lengths[pool], knapsack, lambda_))
     # Room that no candidate fits goes to the others, as with every built-in system.
     return knapsack.pack(order + ranked[len(pool) :].tolist())
 
 
 def _one_by_one(
-    comparison: Comparison, pool: Ints, lengths: Ints, room: int, lambda_: float
+    comparison: Comparison, pool: Ints, lengths: Ints, knapsack: Knapsack, lambda_: float
 ) -> Iterator[int]:
     add_to_summary, relevance = comparison.new_summary(), comparison.relevance[pool]
+    room = knapsack.capacity - knapsack.length(knapsack.required)
     redundancy, available = np.zeros(len(pool)), lengths <= room
+    for index in knapsack.required:
+        redundancy = add_to_summary(index)[pool]
     while available.any():
         scores = lambda_ * relevance - (1 - lambda_) * redundancy
         best = int(np.where(available, scores, -np.inf).argmax())

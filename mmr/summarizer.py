@@ -22,16 +22,17 @@ class MmrSummarizer:
     own_similarity: OwnSimilarity | None = None
 
     def __call__(self, transcript: Transcript, rng: Random) -> Selection:
-        return select(self.compare(transcript.texts), transcript.knapsack, self.variant)
+        comparison = self.compare(transcript.texts, transcript.query)
+        return select(comparison, transcript.knapsack, self.variant)
 
-    def compare(self, texts: Sequence[str]) -> Comparison:
+    def compare(self, texts: Sequence[str], query: str | None = None) -> Comparison:
         if isinstance(self.own_similarity, Embeddings):
-            return own.embedded(texts, self.own_similarity.encode)
+            return own.embedded(texts, self.own_similarity.encode, query)
         if self.own_similarity is not None:
-            return own.Pairwise(texts, self.own_similarity)
+            return own.Pairwise(texts, self.own_similarity, query)
         compare = resolve_name(SIMILARITIES[self.variant.similarity])
         statistics = self.background or Statistics([Document("", Utterance.of_texts(texts))])
-        comparison: Comparison = compare(texts, statistics, self.variant)
+        comparison: Comparison = compare(texts, statistics, self.variant, query)
         return comparison
 
     @property

@@ -30,6 +30,8 @@ _OWN = Variant("own", approx_1=False, approx_2=0, lambda_=0.7)  # Nothing was tu
 class MMR:
     """Maximal marginal relevance: lambda * relevance - (1 - lambda) * redundancy.
 
+    Relevance is to the document's query if it has one, and else to the whole document.
+
     `similarity` is `cosine`, `centroid`, `corpus`, `corpus-pos`, an `Embeddings`, or a function
     that takes two lists of texts and returns the matrix of their similarities.
     `approx_1` measures redundancy once, against the more relevant utterances.

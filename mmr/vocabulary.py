@@ -51,6 +51,10 @@ class Vocabulary:
         return Tokens(np.fromiter(numbers, np.int64, start[-1]), start)
 
 
+def with_query(texts: Sequence[str], query: str | None) -> list[str]:
+    return [*texts] if query is None else [*texts, query]
+
+
 def encode(texts: Sequence[str]) -> tuple[Tokens, list[str]]:
     """The tokens as numbers, and the word that each number stands for."""
     vocabulary = Vocabulary()

@@ -1,6 +1,7 @@
 """The built-in similarities, by the addresses of their functions, which load scipy.
 
-Each takes a document's texts, the statistics and the variant, and returns a `Comparison`.
+Each takes a document's texts, the statistics, the variant and the query, and returns a
+`Comparison`. A query is compared as one more text, after the last utterance.
 """
 
 SIMILARITIES = {

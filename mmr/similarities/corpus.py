@@ -16,19 +16,24 @@ from packsum.errors import InputError
 from packsum.mmr.statistics import Statistics
 from packsum.mmr.tagging import parts_of_speech
 from packsum.mmr.variant import Variant
-from packsum.mmr.vocabulary import Floats, Ints, Tokens, encode, share
+from packsum.mmr.vocabulary import Floats, Ints, Tokens, encode, share, with_query
 
 _MOST_CELLS = 15 * 10**7  # Four bytes each.
 
 
-def corpus(texts: Sequence[str], statistics: Statistics, variant: Variant) -> "WordMatching":
-    tokens, words = encode(texts)
-    return WordMatching(tokens, statistics.idf(words), statistics.pmi(words, variant.window))
+def corpus(
+    texts: Sequence[str], statistics: Statistics, variant: Variant, query: str | None
+) -> "WordMatching":
+    tokens, words = encode(with_query(texts, query))
+    related = statistics.pmi(words, variant.window)
+    return WordMatching(tokens, statistics.idf(words), related, ends_in_query=query is not None)
 
 
-def corpus_pos(texts: Sequence[str], statistics: Statistics, variant: Variant) -> "WordMatching":
+def corpus_pos(
+    texts: Sequence[str], statistics: Statistics, variant: Variant, query: str | None
+) -> "WordMatching":
     """Eq. 8. A term is a word with its part of speech, and is like no term with another."""
-    tokens, words = encode(texts)
+    tokens, words = encode(texts := with_query(texts, query))
     tags, tag = np.unique([t for text in texts for t in parts_of_speech(text)], return_inverse=True)
     terms, term = np.unique(tokens.numbers * len(tags) + tag, return_inverse=True)
     word_of, tag_of = np.divmod(terms, len(tags))
@@ -36,18 +41,23 @@ def corpus_pos(texts: Sequence[str], statistics: Statistics, variant: Variant) -
 
     related = statistics.pmi(term_words, variant.window).tocoo()
     related.data *= tag_of[related.row] == tag_of[related.col]
-    return WordMatching(Tokens(term, tokens.start), statistics.idf(term_words), related.tocsr())
+    tagged, idf = Tokens(term, tokens.start), statistics.idf(term_words)
+    return WordMatching(tagged, idf, related.tocsr(), ends_in_query=query is not None)
 
 
 class WordMatching:
-    def __init__(self, terms: Tokens, idf: Floats, related: sparse.csr_array) -> None:
+    def __init__(
+        self, terms: Tokens, idf: Floats, related: sparse.csr_array, *, ends_in_query: bool
+    ) -> None:
         self._bags = terms.bags(idf)
         self._mass = self._bags.sum(axis=1)
         self._max_sim = _max_sim(terms, related)
-        # The document has every word of an utterance, so the other half of Eq. 5 is constant.
-        whole = self._bags.sum(axis=0)
-        covered = np.einsum("ut,t->u", self._max_sim, whole)
-        covered -= covered[np.diff(terms.start) > 0].min()
+        if ends_in_query:
+            rows = np.arange(len(self._mass))
+            covered = self.between(rows[:-1], rows[-1:])[:, 0]
+        else:  # The document has every word of an utterance, so half of Eq. 5 is constant.
+            covered = np.einsum("ut,t->u", self._max_sim, self._bags.sum(axis=0))
+        covered -= covered[np.diff(terms.start)[: len(covered)] > 0].min()
         self.relevance = share(covered.clip(min=0), covered.max())
 
     def between(self, rows: Ints, columns: Ints) -> Floats:

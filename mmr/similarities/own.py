@@ -7,21 +7,31 @@ from numpy.typing import ArrayLike
 
 from packsum.errors import InputError
 from packsum.mmr.similarities.cosine import VectorSpace
-from packsum.mmr.vocabulary import Floats, Ints
+from packsum.mmr.vocabulary import Floats, Ints, with_query
 
 
-def embedded(texts: Sequence[str], encode: Callable[[list[str]], ArrayLike]) -> VectorSpace:
-    return VectorSpace(_checked(encode(list(texts)), len(texts)))
+def embedded(
+    texts: Sequence[str], encode: Callable[[list[str]], ArrayLike], query: str | None = None
+) -> VectorSpace:
+    """With a query, Sim1 is the plain cosine to it, on the same scale as Sim2."""
+    everything = with_query(texts, query)
+    space = VectorSpace(_checked(encode(everything), len(everything)))
+    if query is not None:
+        space.relevance = space.to_last()
+    return space
 
 
 class Pairwise:
     """Its values are used as they are, so they should lie between 0 and 1."""
 
     def __init__(
-        self, texts: Sequence[str], similarity: Callable[[list[str], list[str]], ArrayLike]
+        self,
+        texts: Sequence[str],
+        similarity: Callable[[list[str], list[str]], ArrayLike],
+        query: str | None = None,
     ) -> None:
         self._texts, self._similarity = list(texts), similarity
-        self.relevance = self._to(" ".join(texts))
+        self.relevance = self._to(" ".join(texts) if query is None else query)
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
         ours, theirs = ([self._texts[index] for index in side] for side in (rows, columns))

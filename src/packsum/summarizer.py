@@ -19,6 +19,7 @@ class Transcript:
     language: str = defaults.LANGUAGE
     time_limit: float = defaults.TIME_LIMIT
     """In seconds, for a summarizer that searches."""
+    query: str | None = None
 
     @property
     def texts(self) -> list[str]:
