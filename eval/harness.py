@@ -17,6 +17,7 @@ from packsum.eval.results import Condition
 from packsum.eval.systems import Output, Role, System
 from packsum.eval.systems.named import ORACLE
 from packsum.pipeline.goal import Goal
+from packsum.pipeline.lengths import length_of
 from packsum.runtime.portions import Pace
 from packsum.runtime.progress import progress_bar
 from packsum.runtime.workers import Workers
@@ -134,8 +135,11 @@ def _local(name: str, system: System, text: TokenizedDocument, group: _Group) ->
     output = system(text, next(iter(group.goals.values())))
     for goal in group.goals.values():
         if output.passage and not goal.metric.scores_text:
-            cause = f"links cannot score text that is not an extract, as that of {name!r}"
+            what = "links" if goal.metric.counts_links else goal.metric.name
+            cause = f"{what} cannot score text that is not an extract, as that of {name!r}"
             raise text.document.error(cause)
+    if output.passage and goal.budget.unit == "t":  # Now, if it has no length.
+        length_of(goal.budget, text.document, output.text, ())
     return output
 
 

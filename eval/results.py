@@ -38,7 +38,9 @@ class Condition(NamedTuple):
 LEVEL = 0.05
 """A corrected p below this is significant."""
 
-_UNCOVERED = [Status.OVER_BUDGET, Status.REORDERED, Status.ABSTRACTIVE, Status.COPIED]
+_LATER = [Status.COPIED, Status.DISALLOWED]
+"""Their columns come last, so that the others keep their places."""
+_UNCOVERED = [Status.OVER_BUDGET, Status.REORDERED, Status.ABSTRACTIVE, *_LATER]
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,7 @@ class Results:
             means = rows[["score", "optimum", "bound", *averaged, *own]].astype(float)
             mean = means.mean(skipna=False)
             statuses = self.tally("status", condition, system)
-            counts = {status.value: statuses[status] for status in Status}
-            copied = counts.pop(
-                Status.COPIED
-            )  # Later, so that the other columns keep their places.
+            counts = {status.value: statuses[status] for status in Status if status not in _LATER}
             summary.append(
                 {
                     "condition": condition,
@@ -106,7 +105,7 @@ class Results:
                     "signature": " ".join(self.tally("signature", condition, system)),
                     **({"proved_itself": rows["proved_itself"].sum()} if own else {}),
                     **{name: mean[name] for name in own},
-                    Status.COPIED.value: copied,
+                    **{status.value: statuses[status] for status in _LATER},
                 }
             )
         return self._labelled(_with_gap(pd.DataFrame(summary), before="proven"))

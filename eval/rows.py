@@ -108,6 +108,7 @@ class Standings:
         for at, extract in trials.strays.items():
             if not ignores_order or len(extract) < len(trials.selections[at]):
                 flaws[trials.owner[at]] = _CODE[Status.REORDERED]
+        flaws[trials.breaks_constraints] = _CODE[Status.DISALLOWED]
         for at in np.flatnonzero(trials.is_text).tolist():
             flaws[at] = _CODE[Status.COPIED if trials.outputs[at].is_copied else Status.ABSTRACTIVE]
         if self._goal.budget.amount is not None:
@@ -165,4 +166,4 @@ def _ignores_order(metric: Metric) -> bool:
         return all(map(_ignores_order, metric.parts))
     if isinstance(metric, Rouge):
         return metric.kind in ("1", "Lsum") or not metric.scoring.seams
-    return metric.counts_links
+    return not metric.scores_text  # What scores only extracts takes them as sets.

@@ -16,7 +16,7 @@ from packsum.eval.systems import Output
 from packsum.knapsack import Knapsack
 from packsum.metrics.extract_scores import score_summaries
 from packsum.metrics.metric import Metric
-from packsum.pipeline.lengths import length_of
+from packsum.pipeline.lengths import is_constrained, length_of, unconstrained
 from packsum.runtime.kernel import Flags, Floats
 from packsum.text.tokenized import TokenizedDocument
 from packsum.text.tokens import words_in
@@ -45,9 +45,15 @@ class Trials:
         """For each document."""
 
         lengths: list[int] = []
-        for output, knapsack in zip(outputs, knapsacks, strict=True):
+        self.breaks_constraints = np.zeros(len(outputs), bool)
+        """For each document, whether an extract lacks a required utterance or has a barred one."""
+        for at, (text, output, knapsack) in enumerate(zip(texts, outputs, knapsacks, strict=True)):
             if output.passage:
-                lengths.append(length_of(budget, output.text, words_in(output.passage.normalized)))
+                words = words_in(output.passage.normalized)
+                lengths.append(length_of(budget, text.document, output.text, words))
+            elif is_constrained(budget, text.document):
+                lengths += map(unconstrained(budget, text).length, output.trials)
+                self.breaks_constraints[at] = any(_breaks(knapsack, t) for t in output.trials)
             else:
                 lengths += map(knapsack.length, output.trials)
         self.lengths = np.array(lengths)
@@ -90,6 +96,11 @@ class Trials:
         extracts = [self.strays.get(at, each) for at, each in enumerate(self.selections)]
         spans = zip(self.outputs, pairwise(self._edges), strict=True)
         return self._with([output._replace(trials=extracts[a:b]) for output, (a, b) in spans])
+
+
+def _breaks(knapsack: Knapsack, selection: Selection) -> bool:
+    has_barred = not all(map(knapsack.lengths.__getitem__, selection))
+    return has_barred or not set(selection).issuperset(knapsack.required)
 
 
 def _mean(numerators: list[int], denominators: list[int]) -> float:

@@ -200,7 +200,7 @@ def _dot(axes: Axes, x: float, y: float, mean: Mean, style: _Style) -> None:
 
 
 def _say_infeasible(axes: Axes) -> None:
-    axes.text(0.5, 0.5, "no extract meets the fill rule", transform=axes.transAxes, ha="center")
+    axes.text(0.5, 0.5, "no extract is allowed", transform=axes.transAxes, ha="center")
     axes.set(xticks=[], yticks=[])
 
 

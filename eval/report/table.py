@@ -1,14 +1,16 @@
 """What is to be said of each system, in the table and the plots: a block for each condition."""
 
+import copy
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from packsum.budget import Budget
 from packsum.eval.results import Condition, Results
 from packsum.eval.systems import About, Role
 from packsum.eval.systems.named import ORACLE
+from packsum.pipeline.lengths import unmet_requirement
 from packsum.problem import Status
 from packsum.signature import Signature
 from packsum.terminal import printable
@@ -25,6 +27,7 @@ BLOCKED = "Packed with trigram blocking."
 BASE, TOO_FEW = "base", "too few"
 _FLAWS = {
     Status.OVER_BUDGET: "over budget",
+    Status.DISALLOWED: "against the constraints",
     Status.REORDERED: "reordered",
     Status.ABSTRACTIVE: "abstractive",
     Status.COPIED: "copied with other sentence or word breaks",
@@ -92,6 +95,9 @@ def uncovered(flaws: Iterable[str]) -> str:
 
 
 def budget_in_words(budget: Budget, utterance: str = "utterance") -> str:
+    if budget.within:
+        own, window = replace(budget, within=None), budget_in_words(budget.within, utterance)
+        return f"{budget_in_words(own, utterance)}, within the first {window}"
     if budget.amount is None:
         return "no budget"
     unit = f"{utterance}s" if budget.unit == "u" else budget.whole_name
@@ -123,7 +129,8 @@ def _block(report: Results, condition: Condition) -> Block:
         mean = {**mean, "covered": mean["covered"] and not underfilled}
         name = _name(mean, about)
         lines.append(Line(name, (*numbers, p_values.get(system, "")), flaws, remarks, mean, about))
-    return Block(condition, lines, tuple(_block_notes(means[-1], has_optima)), signatures)
+    notes = tuple(_block_notes(condition, means[-1], has_optima))
+    return Block(condition, lines, notes, signatures)
 
 
 def _name(mean: Mean, about: About) -> str:
@@ -152,13 +159,21 @@ def _p_values(report: Results, condition: Condition) -> dict[str, str]:
     return cells
 
 
-def _block_notes(mean: Mean, has_optima: bool) -> Iterator[str]:
+def _block_notes(condition: Condition, mean: Mean, has_optima: bool) -> Iterator[str]:
     if has_optima and is_unproven(mean):
         yield f"Optima proven: {mean['proven']} of {mean['documents']}. {UNPROVEN}"
     if mean["infeasible"]:
-        yield INFEASIBLE
+        yield _why_infeasible(condition)
     if mean["bound"] == 0:
         yield "No extract scores above 0, so there is no percentage."
+
+
+def _why_infeasible(condition: Condition) -> str:
+    for text in condition.texts:
+        if unmet := unmet_requirement(condition.goal.budget, copy.copy(text)):
+            example = f"In {printable(text.document.id)}, {unmet}."
+            return f"Where some document has no allowed extract, there is no mean. {example}"
+    return INFEASIBLE
 
 
 def _flaws(mean: Mean, about: About) -> tuple[str, ...]:
@@ -169,6 +184,8 @@ def _flaws(mean: Mean, about: About) -> tuple[str, ...]:
 def _remarks(mean: Mean, underfilled: int, has_optima: bool) -> Iterator[str]:
     if not has_optima and (count := mean[Status.OVER_BUDGET]):
         yield f"Over budget on {counted(count, 'document')}."
+    if not has_optima and (count := mean[Status.DISALLOWED]):
+        yield f"Against the constraints on {counted(count, 'document')}."
     if underfilled:
         then = ", and there compared with the best extract that is at least as long" * has_optima
         yield f"Short of the fill rule on {counted(underfilled, 'document')}{then}."

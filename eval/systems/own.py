@@ -83,10 +83,19 @@ def _read(
         return Output([packed], is_blocked=block_trigrams)
     selection, sentences = read_output(written, text.document, origin)
     if not sentences:  # An utterance with no words is never part of an extract.
-        return Output([tuple(index for index in selection if knapsack.lengths[index])])
+        return Output([tuple(index for index in selection if knapsack.words[index])])
     tokens = text.tokenizer.normalize_checked(sentences)
     utterances = sentences_of(text.tokens)
-    if (found := find_selection(tokens.split(), utterances, knapsack.lengths)) is not None:
+    if (found := find_selection(tokens.split(), utterances, _costs(knapsack))) is not None:
         return Output([found])
     copied = is_copied(sentences_of(tokens), utterances)
     return Output([], text=tuple(sentences), passage=Passage(text.stem(tokens)), is_copied=copied)
+
+
+def _costs(knapsack: Knapsack) -> list[int]:
+    """Of utterances with the same text, a required one is meant first, and an excluded one last."""
+    far = sum(knapsack.lengths) + 1
+    costs = [length or far for length in knapsack.lengths]
+    for index in knapsack.required:
+        costs[index] -= far
+    return costs

@@ -9,14 +9,18 @@ from packsum.text.tokenized import TokenizedDocument
 
 def pack_blocking(order: Iterable[int], knapsack: Knapsack, text: TokenizedDocument) -> Selection:
     """As `Knapsack.pack`, but it also skips an utterance that shares a trigram with one taken."""
-    lines, room = text.tokens.split(b"\n"), knapsack.capacity
-    selection, taken = [], set[tuple[bytes, ...]]()
+    lines, selection = text.tokens.split(b"\n"), list(knapsack.required)
+    room = knapsack.capacity - knapsack.length(selection)
+    taken = {trigram for j in selection for trigram in _trigrams(lines[j])}
     for j in order:
-        if 0 < knapsack.lengths[j] <= room:
-            tokens = lines[j].split()
-            trigrams = set(zip(tokens, tokens[1:], tokens[2:], strict=False))
-            if taken.isdisjoint(trigrams):
-                selection.append(j)
-                taken |= trigrams
-                room -= knapsack.lengths[j]
+        is_open = 0 < knapsack.lengths[j] <= room and j not in knapsack.required
+        if is_open and taken.isdisjoint(trigrams := _trigrams(lines[j])):
+            selection.append(j)
+            taken |= trigrams
+            room -= knapsack.lengths[j]
     return tuple(sorted(selection))
+
+
+def _trigrams(line: bytes) -> set[tuple[bytes, ...]]:
+    tokens = line.split()
+    return set(zip(tokens, tokens[1:], tokens[2:], strict=False))

@@ -13,10 +13,11 @@ from packsum.budget import Budget
 from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.eval.systems import Output, Role, System
-from packsum.extract import Extract
+from packsum.extract import Extract, OracleExtract
 from packsum.mmr.system import MMR
 from packsum.pipeline.goal import Goal
-from packsum.pipeline.lengths import knapsack_of
+from packsum.pipeline.lengths import joined_length, knapsack_of, unmet_requirement
+from packsum.problem import Status
 from packsum.registry import look_up
 from packsum.runtime.clock import working_seconds
 from packsum.signature import Signature
@@ -36,8 +37,11 @@ class Summarizing(System):
     """Its part of a signature."""
     seed: int = defaults.SEED
     time_limit: float = defaults.TIME_LIMIT
+    reads_query: bool = False
 
     def __call__(self, text: TokenizedDocument, goal: Goal) -> Output:
+        if unmet_requirement(goal.budget, text):
+            return Output([()])
         transcript, start = transcript_of(text, goal.budget, self.time_limit), working_seconds()
         trials = [self._select(transcript, text.document, trial) for trial in range(self.trials)]
         cut_short = any(isinstance(trial, CutShort) for trial in trials)
@@ -48,15 +52,29 @@ class Summarizing(System):
     def extract(self, text: TokenizedDocument, budget: Budget) -> Extract:
         """That of its first trial."""
         document, transcript = text.document, transcript_of(text, budget)
-        selection, knapsack = self._select(transcript, document, 0), transcript.knapsack
+        capacity, signature = transcript.knapsack.capacity, self._signature(document, budget)
+        if unmet := unmet_requirement(budget, text):
+            logging.getLogger(__name__).warning("%s: %s", document.id, unmet)
+            nothing = None, None, Status.INFEASIBLE, 0.0
+            return OracleExtract(document, (), 0, capacity, signature, *nothing)
+        selection = self._select(transcript, document, 0)
         if isinstance(selection, CutShort):
             logging.getLogger(__name__).warning(
                 "%s: %s stopped before it had proven its extract", document.id, self.name
             )
-        settings = {**self.settings, **({"seed": self.seed} if self.trials > 1 else {})}
-        signature = str(Signature.of(self.name, settings, document, budget))
-        length = knapsack.length(selection)
-        return Extract(document, tuple(selection), length, knapsack.capacity, signature)
+        length = transcript.knapsack.length(selection)
+        joined = joined_length(budget, document, selection, capacity)
+        return Extract(
+            document, tuple(selection), length, capacity, signature, joined_length=joined
+        )
+
+    def _signature(self, document: Document, budget: Budget) -> str:
+        settings = {
+            **self.settings,
+            **({"sim1": "query"} if self.reads_query and document.query else {}),
+            **({"seed": self.seed} if self.trials > 1 else {}),
+        }
+        return str(Signature.of(self.name, settings, document, budget))
 
     def _select(self, transcript: Transcript, document: Document, trial: int) -> Selection:
         try:
@@ -81,7 +99,9 @@ def transcript_of(
     text: TokenizedDocument, budget: Budget, time_limit: float = defaults.TIME_LIMIT
 ) -> Transcript:
     document, knapsack = text.document, knapsack_of(budget, text)
-    return Transcript(document.utterances, text.words, knapsack, document.language, time_limit)
+    return Transcript(
+        document.utterances, text.words, knapsack, document.language, time_limit, document.query
+    )
 
 
 def summarizer(
@@ -99,7 +119,9 @@ def summarizer(
     variant = chosen.variant(has_background=bool(background))
     ready = MmrSummarizer(variant, Statistics(background) if background else None, chosen.own)
     # A user's function need not survive pickling.
-    return Summarizing("mmr", ready, settings=ready.settings, is_local=bool(chosen.own))
+    return Summarizing(
+        "mmr", ready, settings=ready.settings, reads_query=True, is_local=bool(chosen.own)
+    )
 
 
 def built_ins(names: Iterable[str], seed: int = defaults.SEED) -> dict[str, System]:

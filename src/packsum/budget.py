@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import Self
+from typing import Protocol, Self
 
 from packsum.errors import InputError
 from packsum.knapsack import Knapsack
@@ -17,9 +17,23 @@ _UNITS = {
     **dict.fromkeys(["w", "word", "words"], "w"),
     **dict.fromkeys(["u", "utterance", "utterances", "da", "das"], "u"),
     **dict.fromkeys(["b", "byte", "bytes"], "b"),
+    **dict.fromkeys(["t", "token", "tokens"], "t"),
     "r": "r",
 }
-_UNIT_NAMES = {"w": "words", "u": "utterances", "b": "bytes", "r": "words"}
+_UNIT_NAMES = {"w": "words", "u": "utterances", "b": "bytes", "t": "tokens", "r": "words"}
+
+
+class TokenCounter(Protocol):
+    """A model's tokenizer, for the unit `t`. It can be hashed and pickled."""
+
+    @property
+    def name(self) -> str:
+        """For a signature."""
+
+    def count(self, text: str) -> int: ...
+
+    def line_lengths(self, texts: Sequence[str]) -> list[int]:
+        """Of each text with its line end."""
 
 
 @dataclass(frozen=True)
@@ -58,16 +72,20 @@ class Budget:
 
     amount: Decimal | None
     unit: str = "w"
-    """`w` for words, `u` for utterances, `b` for bytes, or `r` for a reference's words."""
+    """`w`: words, `u`: utterances, `b`: bytes, `t`: a model's tokens, `r`: a reference's words."""
     percent: bool = False
     fill: Fill | None = None
     """None leaves the rule to the metric."""
+    within: "Budget | None" = None
+    """The window at the document's start, in which every selected utterance must end."""
+    counter: TokenCounter | None = None
+    """With none, tokens are those of each utterance's `length`."""
 
     def __post_init__(self) -> None:
         if (unit := _UNITS.get(str(self.unit).strip().casefold())) is None:
             raise InputError(
-                "a budget's unit is w for words, u for utterances, b for bytes or r for a "
-                f"reference's words, not {self.unit!r}"
+                "a budget's unit is w for words, u for utterances, b for bytes, t for a model's "
+                f"tokens or r for a reference's words, not {self.unit!r}"
             )
         object.__setattr__(self, "unit", unit)
         if not isinstance(self.fill, Fill | None):
@@ -90,7 +108,7 @@ class Budget:
 
     @classmethod
     def parse(cls, budget: "str | Self") -> Self:
-        """Read `350w`, `12.7%w`, `3u`, `4.2%u`, `665b`, `100%r` or `none`; also `4.2% DA`."""
+        """Read `350w`, `12.7%w`, `3u`, `4.2%u`, `665b`, `512t`, `100%r` or `none`; also `4% DA`."""
         if isinstance(budget, cls):
             return budget
         spelling = str(budget).strip().casefold()
@@ -100,7 +118,7 @@ class Budget:
         if not match or match[3] not in _UNITS:
             raise InputError(
                 f"cannot read the budget {budget!r}; "
-                "write it like 350w, 12.7%w, 3u, 4.2%u, 665b, 100%r or none"
+                "write it like 350w, 12.7%w, 3u, 4.2%u, 665b, 512t, 100%r or none"
             )
         return cls(Decimal(match[1]), match[3], bool(match[2]))
 
@@ -115,6 +133,11 @@ class Budget:
         return replace(self, fill=None)
 
     @property
+    def units(self) -> str:
+        """Its own, and its window's."""
+        return self.unit + self.within.unit if self.within else self.unit
+
+    @property
     def unit_name(self) -> str:
         """That of a length."""
         return _UNIT_NAMES[self.unit]
@@ -125,30 +148,30 @@ class Budget:
         return "the reference's words" if self.unit == "r" else self.unit_name
 
     def lengths(self, words: Sequence[int], sizes: Sequence[int] = ()) -> tuple[int, ...]:
-        """Of utterances with so many words and, under a budget of bytes, `sizes`."""
+        """Of utterances with so many words and, under a budget of bytes or tokens, `sizes`."""
         if self.unit == "u":
             return tuple([1 if count else 0 for count in words])
-        if self.unit == "b":
+        if self.unit in ("b", "t"):
             return tuple([size if count else 0 for count, size in zip(words, sizes, strict=True)])
         return tuple(words)
+
+    def capacity(self, whole: int, reference_words: Sequence[int] = ()) -> int:
+        """For a document whose length is `whole`."""
+        if self.amount is None:
+            return whole
+        if self.unit == "r":
+            if not any(reference_words):
+                raise InputError(f"it has no reference with words, and the budget {self} needs one")
+            mean = Fraction(sum(reference_words), len(reference_words))
+            return math.floor(Fraction(self.amount) * mean / 100)
+        return math.floor(Fraction(self.amount) * whole / 100) if self.percent else int(self.amount)
 
     def knapsack(
         self, words: Sequence[int], sizes: Sequence[int] = (), reference_words: Sequence[int] = ()
     ) -> Knapsack:
-        """This budget on a document. The unit `b` needs `sizes`, and `r` each reference's words."""
+        """This budget on a document. `b` and `t` need `sizes`, and `r` each reference's words."""
         lengths = self.lengths(words, sizes)
-        whole = len(words) if self.unit == "u" else sum(lengths)
-        if self.amount is None:
-            capacity = whole
-        elif self.unit == "r":
-            if not any(reference_words):
-                raise InputError(f"it has no reference with words, and the budget {self} needs one")
-            mean = Fraction(sum(reference_words), len(reference_words))
-            capacity = math.floor(Fraction(self.amount) * mean / 100)
-        elif self.percent:
-            capacity = math.floor(Fraction(self.amount) * whole / 100)
-        else:
-            capacity = int(self.amount)
+        capacity = self.capacity(len(words) if self.unit == "u" else sum(lengths), reference_words)
         fill = self.fill or _NO_RULE
         share = math.ceil(Fraction(fill.percent) * capacity / 100) if fill.percent else 0
         return Knapsack(lengths, capacity, max(fill.least, share), fill.full, tuple(words))

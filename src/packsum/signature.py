@@ -6,7 +6,7 @@ from functools import cached_property
 
 from packsum import defaults
 from packsum.budget import Budget, Fill
-from packsum.document import Document
+from packsum.document import GIVEN, Document
 from packsum.version import __version__
 
 REFERENCE_COUNT = "nrefs"
@@ -28,12 +28,16 @@ class Signature:
         tokenizer: str = defaults.TOKENIZER,
     ) -> "Signature":
         """A method's own settings, and then those that every method has."""
+        counted_by = budget.counter.name if budget.counter else GIVEN
         shared = {
             "tok": tokenizer,
             "clean": "yes" if document.cleaned else "no",
             "split": document.splitter,
             "lang": document.language,
             "budget": budget,
+            **({"len": counted_by} if "t" in budget.units else {}),
+            **({"within": budget.within} if budget.within else {}),
+            **({"constrained": "yes"} if document.is_constrained else {}),
             "fill": budget.fill or Fill(),
             "packsum": __version__,
         }

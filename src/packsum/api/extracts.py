@@ -18,7 +18,7 @@ from packsum.mmr.system import MMR
 from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
-from packsum.pipeline.lengths import knapsack_of
+from packsum.pipeline.lengths import knapsack_of, parse_budget
 from packsum.pipeline.model_files import file_names, write_model
 from packsum.results_folder import ResultsFolder
 from packsum.text.sentences import language_code
@@ -41,9 +41,9 @@ def solve(
     """Find the extract with the highest score within a budget, and prove it.
 
     Args:
-        document: With references, or with links for `wp` and `wr`.
+        document: With what the metric needs, such as references for ROUGE.
         metric: Such as `rouge-2`, `wp`, or the sum `rouge-1:f+rouge-2:f`.
-        budget: Such as `350w`, `3u`, `12.7%w`, `665b`, `100%r` or `none`.
+        budget: Such as `350w`, `3u`, `12.7%w`, `665b`, `512t`, `100%r` or `none`.
         fill: How much of the budget to use: `full`, `none`, or a share such as `80%`. The default
             is `full` for `wp`, and else `none`.
         solver: A name, or a `Solver`. `genetic`, `greedy` and `bertsum` prove nothing.
@@ -51,11 +51,13 @@ def solve(
         time_limit: In seconds.
         seed: For `genetic`.
         language: For the stemmer `snowball`, in place of the document's own.
-        **scoring: `ngrams`, `stemmer`, `tokenizer`, `multi_ref` and `preset`.
+        **scoring: `ngrams`, `stemmer`, `tokenizer`, `multi_ref` and `preset` for ROUGE; `encoder`
+            and `against` for `embedding`; `length_tokenizer` and `within` for the budget.
 
     Returns:
         The extract, with its score and a bound that no extract passes. Its status is `optimal` if
-        they are equal, and `feasible` if the solver stopped before that.
+        they are equal, and `feasible` if the solver stopped before that. It is `infeasible` if no
+        extract holds the required utterances and meets the fill rule.
     """
     goal = Goal.parse(metric, budget, fill=fill, **scoring)
     text = goal.tokenize(_one(document, language))
@@ -94,6 +96,8 @@ def summarize(
     budget: str | Budget,
     seed: int = defaults.SEED,
     background: Sequence[Document] | None = None,
+    within: str | Budget | None = None,
+    length_tokenizer: object = None,
 ) -> Extract:
     """Summarize a document with a built-in system.
 
@@ -103,12 +107,18 @@ def summarize(
         budget: As for `solve`.
         seed: For `random`.
         background: For MMR, documents to take word statistics from, in place of this one.
+        within: Such as `512t`. Utterances that end past that length are excluded.
+        length_tokenizer: For tokens: a Hugging Face name, a `tokenizer.json` or its folder, a
+            tokenizer, or a function from a text to its tokens or their number. The default is each
+            utterance's `length`.
 
     Returns:
-        The system's extract.
+        The system's extract. If the required utterances cannot be had, it is empty and has the
+        status `infeasible`.
     """
     ready = summarizer(system, seed, background and list(map(_one, background)))
-    return ready.extract(TokenizedDocument(_one(document)), Budget.parse(budget))
+    limit = parse_budget(budget, within, length_tokenizer)
+    return ready.extract(TokenizedDocument(_one(document)), limit)
 
 
 def summarize_all(
@@ -118,6 +128,8 @@ def summarize_all(
     budget: Budget,
     seed: int,
     background: Input | None,
+    within: str | Budget | None = None,
+    length_tokenizer: object = None,
     **loading: Any,
 ) -> Iterator[Extract]:
     """`summarize` each document of an input, once all have been checked.
@@ -125,7 +137,8 @@ def summarize_all(
     `source` and `background` are whatever `load` takes, and `loading` has its options for
     `source`. The rest are as for `summarize`. It gives each extract in turn.
     """
-    if budget.unit != "r":  # No other needs references, so a doubt about them stops nothing.
+    budget = parse_budget(budget, within, length_tokenizer)
+    if "r" not in budget.units:  # No other needs references, so a doubt about them stops nothing.
         loading["reference_field"] = loading.get("reference_field") or False
     texts = list(map(TokenizedDocument, load(source, **loading)))
     for text in texts:

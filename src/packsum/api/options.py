@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
+from packsum.budget import Budget
 from packsum.corpora.meeting import REFERENCE_KINDS
 from packsum.eval.systems.summarizing import SUMMARIZERS
 from packsum.inputs import LoadingOptions
@@ -46,6 +47,10 @@ class GoalOptions(ScoringOptions, total=False):
 
     encoder: object
     against: str | None
+    length_tokenizer: object
+    """For tokens: a Hugging Face name, a `tokenizer.json`, a tokenizer, or a function of a text."""
+    within: str | Budget | None
+    """Such as `512t`. Utterances that end past that length are excluded."""
 
 
 class Options(GoalOptions, LoadingOptions, total=False):

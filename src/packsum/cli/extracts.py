@@ -46,6 +46,7 @@ def oracle(as_json: bool, **settings: Any) -> None:
 @options.input_options
 @options.choice("system", "Who selects.", required=True)
 @options.budget
+@options.limits
 @options.seed
 @options.as_json
 @click.option("--background", metavar="INPUT", help="mmr: take IDF and PMI from these documents.")
@@ -66,12 +67,14 @@ def summarize(system: str, as_json: bool, **settings: Any) -> None:
     if name != "mmr" and mmr != MMR():
         raise InputError(f"the options of mmr do not apply to {name}")
     for extract in api.summarize_all(system=mmr if name == "mmr" else system, **settings):
-        _show(extract, name, settings["budget"], as_json=as_json)
+        heading = f"{name}: {_verdict(extract)}" if isinstance(extract, OracleExtract) else name
+        _show(extract, heading, settings["budget"], as_json=as_json)
 
 
 def _verdict(best: OracleExtract) -> str:
     if best.status is Status.INFEASIBLE:
-        return "infeasible (no extract meets the fill rule)"
+        unmet = "the constraints" if best.document.required else "the fill rule"
+        return f"infeasible (no extract meets {unmet})"
     if best.status is Status.OPTIMAL:
         return f"{best.score:.5f} (optimal)"
     bound = "no bound" if best.bound is None else f"bound {best.bound:.5f}"
@@ -84,6 +87,8 @@ def _show(extract: Extract, heading: str, budget: Budget, *, as_json: bool) -> N
         return
     document, unit = extract.document, budget.unit_name
     lines = [f"{document.id}: {heading}, {extract.length} of {extract.capacity} {unit}"]
+    if extract.joined_length not in (None, extract.length):
+        lines[0] += f" ({extract.joined_length} joined)"
     lines += [f"{index:6}  {_spoken(document.utterances[index])}" for index in extract.selection]
     lines += [extract.signature, ""]
     # A transcript's own line breaks and escape codes must not steer the terminal.

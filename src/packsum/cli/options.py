@@ -27,12 +27,12 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 BUDGET_HELP = (
-    "Words, utterances or bytes, as a number or a share: 350w, 12.7%w, 3u, 4.2%u, 665b; a share of "
-    "the references' words: 100%r; or none."
+    "Words, utterances, bytes or a model's tokens, as a number or a share: 350w, 12.7%w, 3u, 665b, "
+    "512t; a share of the references' words: 100%r; or none."
 )
 METRIC_HELP = (
     "rouge-1 to rouge-4, rouge-su4, rouge-l or rouge-lsum, with :r for recall (implied) or :f; wp; "
-    "wr; or a sum of them with +. evaluate also takes standard."
+    "wr; concepts; embedding; or a sum of them with +. evaluate also takes standard."
 )
 
 budget = click.option("--budget", required=True, type=Budget.parse, metavar="B", help=BUDGET_HELP)
@@ -87,7 +87,18 @@ embedding = together(
     ),
     choice("against", "For embedding: what an extract is to be near to.  [default: reference]"),
 )
-solving = together(fill, scoring, embedding, solver, time_limit, seed)
+limits = together(
+    click.option(
+        "--length-tokenizer",
+        metavar="NAME_OR_FILE",
+        help="For budgets such as 512t: a Hugging Face name, or a tokenizer.json or its folder.  "
+        "[default: each utterance's length field]",
+    ),
+    click.option(
+        "--within", metavar="B", help="Exclude the utterances that end past this, such as 512t."
+    ),
+)
+solving = together(limits, fill, scoring, embedding, solver, time_limit, seed)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print a JSON line per document.")
 file_options = together(
     click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: utf-8]"),
@@ -115,6 +126,16 @@ input_options = together(
         help="The field with the text, or a path such as a.b.  [default: by name and content]",
     ),
     file_options,
+    click.option(
+        "--query-field",
+        metavar="NAME|none",
+        help="The one with the query, for mmr and embedding.  [default: query, or question]",
+    ),
+    click.option(
+        "--whole-meeting",
+        is_flag=True,
+        help="QMSum: read the specific queries, each with all turns and not only its marked ones.",
+    ),
     click.option(
         "--split/--no-split",
         default=None,

@@ -45,22 +45,27 @@ class Bertsum(Solver):
         self.check(document)
         references = [_grams(" ".join(reference)) for reference in document.references]
         combine: Callable[[Iterable[float]], float] = max if multi_ref == "best" else sum
-        left = {j: _grams(document.utterances[j].text) for j in knapsack.candidates()}
+
+        def score_of(unigrams: set[object], bigrams: set[object]) -> float:
+            return combine(_f(unigrams, one) + _f(bigrams, two) for one, two in references)
+
+        selection = list(knapsack.required)
         held: _Grams = set(), set()
-        selection, room, best = list[int](), knapsack.capacity, 0.0
+        for more in map(_grams, document.sentences(selection)):
+            held = held[0] | more[0], held[1] | more[1]
+        room, best = knapsack.capacity - knapsack.length(selection), score_of(*held)
+        others = (j for j in knapsack.candidates() if j not in selection)
+        left = {j: _grams(document.utterances[j].text) for j in others}
         while True:
-            choice = None
+            choice, left = None, {j: left[j] for j in left if knapsack.lengths[j] <= room}
             for j, more in left.items():
-                unigrams, bigrams = held[0] | more[0], held[1] | more[1]
-                score = combine(_f(unigrams, one) + _f(bigrams, two) for one, two in references)
-                if score > best:
+                if (score := score_of(held[0] | more[0], held[1] | more[1])) > best:
                     choice, best = j, score
             if choice is None:
                 return tuple(sorted(selection))
             selection.append(choice)
             more, room = left.pop(choice), room - knapsack.lengths[choice]
             held = held[0] | more[0], held[1] | more[1]
-            left = {j: grams for j, grams in left.items() if knapsack.lengths[j] <= room}
 
 
 @functools.cache  # Once is enough.

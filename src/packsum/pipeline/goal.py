@@ -14,7 +14,7 @@ from packsum.metrics.metric import Metric, Scorer
 from packsum.metrics.rouge import Rouge
 from packsum.metrics.scoring import Scoring
 from packsum.metrics.sums import parts_of
-from packsum.pipeline.lengths import knapsack_of
+from packsum.pipeline.lengths import knapsack_of, limits_content, parse_budget, unmet_requirement
 from packsum.problem import Problem, Value
 from packsum.signature import Signature
 from packsum.text.tokenized import TokenizedDocument
@@ -52,13 +52,21 @@ class Goal:
 
     @classmethod
     def parse(
-        cls, metric: GivenMetric, budget: str | Budget, *, fill: str | None = None, **scoring: Any
+        cls,
+        metric: GivenMetric,
+        budget: str | Budget,
+        *,
+        fill: str | None = None,
+        within: str | Budget | None = None,
+        length_tokenizer: object = None,
+        **scoring: Any,
     ) -> Self:
         """From the words of the command line. The fill rule is the metric's own unless given."""
         if is_standard(metric):
             one = "name one of them, or a sum such as rouge-1:f+rouge-2:f"
             raise InputError(f"standard is three metrics, and one extract is chosen for one; {one}")
-        measure, limit = parse_metric(metric, Scoring.parse(**scoring)), Budget.parse(budget)
+        measure = parse_metric(metric, Scoring.parse(**scoring))
+        limit = parse_budget(budget, within, length_tokenizer)
         rule = (limit.fill or measure.fill) if fill is None else Fill.parse(fill)
         return cls(measure, replace(limit, fill=rule))
 
@@ -75,7 +83,7 @@ class Goal:
                 part.check(text.references, text.document.error)
             else:
                 part.scorer(text)
-        if self.budget.unit == "r":  # A metric of links has not asked for references.
+        if "r" in (units := self.budget.units) or "t" in units:  # References or lengths may lack.
             self.knapsack(text)
 
     def scorer(self, text: TokenizedDocument) -> Scorer:
@@ -85,6 +93,11 @@ class Goal:
 
     def knapsack(self, text: TokenizedDocument) -> Knapsack:
         return knapsack_of(self.budget, text)
+
+    def why_infeasible(self, document: Document) -> str:
+        """For a document that has no extract."""
+        unmet = unmet_requirement(self.budget, self.tokenize(document))
+        return unmet or f"no extract meets the fill rule {self.budget.fill}"
 
     def state(self, text: TokenizedDocument) -> Task:
         """The problem, in integers."""
@@ -109,7 +122,7 @@ class Goal:
             parts += ["\1", *reference]
         if text.tokenizer.function:  # It may have changed under the same name.
             parts.append(repr([text.terms, *(each.normalized for each in text.references)]))
-        return parts + self.metric.content(text)
+        return parts + self.metric.content(text) + limits_content(self.budget, text)
 
 
 def digest(parts: Iterable[str]) -> str:

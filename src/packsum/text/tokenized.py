@@ -64,6 +64,11 @@ class TokenizedDocument:
         """The terms as numbers for the solvers, and `words` from the same compiled pass."""
         return self.numbered_for(self.references)
 
+    @cached_property
+    def model_lengths(self) -> dict[object, list[int]]:
+        """Of the utterances, for each counter of a model's tokens that has been asked."""
+        return {}
+
     def numbered_for(self, references: Sequence[Passage]) -> "tuple[numbering.Numbered, list[int]]":
         return numbering.number_tokens([each.normalized for each in references], self.terms)
 
@@ -79,7 +84,7 @@ class TokenizedDocument:
 
     def forget(self, *but: str) -> None:
         """Free the forms made so far. A user's tokenizer may be slow, so its work is kept."""
-        kept = ["document", "tokenizer", "_stemmer", *but]
+        kept = ["document", "tokenizer", "_stemmer", "model_lengths", *but]
         kept += ["tokens", "references"] * bool(self.tokenizer.function)
         self.__dict__ = {name: form for name, form in vars(self).items() if name in kept}
 
