@@ -61,7 +61,7 @@ def test_a_document_refuses_other_shapes(parts):
 def test_a_budget_means_what_it_says():
     assert Budget(Decimal(3), "words") == Budget(3, "W") == Budget.parse("3w")
     assert Budget(12.7, "utterances", percent=True) == Budget.parse("12.7%u")
-    for amount, unit in (3, "tokens"), ("many", "w"), (float("nan"), "w"):
+    for amount, unit in (3, "pages"), ("many", "w"), (float("nan"), "w"):
         with pytest.raises(InputError):
             Budget(amount, unit)
 

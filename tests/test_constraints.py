@@ -84,3 +84,25 @@ def test_an_infeasible_document_goes_through_the_commands(tmp_path):
     assert result.returncode == 0, result.stderr
     assert cause in " ".join(result.stdout.split())
     assert cause in (tmp_path / "report" / "report.html").read_text()
+
+
+def test_concepts_that_were_set_aside_are_refused():
+    utterances = [{"text": "One. Two.", "concepts": ["a"]}, {"text": "Three.", "concepts": ["b"]}]
+    for record, options, cause in [
+        ({"utterances": utterances}, {"split": True}, "cannot be split"),
+        ({"utterances": utterances, "concept_weights": {"a": "x"}}, {}, "must give 'a' a number"),
+        ({"utterances": utterances, "concept_weights": {"a": float("nan")}}, {}, "weighs nan"),
+    ]:
+        with pytest.raises(packsum.InputError, match=f"document '1': .*{cause}"):
+            packsum.solve(packsum.load([record], **options)[0], "concepts", budget="1u")
+
+
+def test_order_never_counts_for_a_function():
+    def first(document, selection):
+        return selection[0] if selection else 0
+
+    systems = {"backwards": lambda document: [4, 1]}
+    report = packsum.evaluate(
+        [marked()], first, budget="2u", systems=systems, baselines="none", jobs=1
+    )
+    assert (report.rows[0].status, report.rows[0].score) == ("feasible", 1)

@@ -23,6 +23,7 @@ MISSING = "-"
 CUT_SHORT = "On some documents this system stopped short of its proof, or of its end."
 INFEASIBLE = "Where no extract of some document meets the fill rule, there is no mean."
 UNPROVEN = "Where an optimum is not proven, percentages are of its upper bound."
+BY_QUERY = "Its relevance is to the query, where a document has one."
 BLOCKED = "Packed with trigram blocking."
 BASE, TOO_FEW = "base", "too few"
 _FLAWS = {
@@ -125,6 +126,7 @@ def _block(report: Results, condition: Condition) -> Block:
         underfilled = sum(count for each, count in signed.items() if each not in usual)
         is_blocked = True in report.tally("is_blocked", condition.name, system)
         remarks = *_remarks(mean, underfilled, has_optima), *[BLOCKED] * is_blocked
+        remarks += (BY_QUERY,) * (about.reads_query and any(each.query for each in unlike))
         # The condition's bound does not cover an extract that stops short, either.
         mean = {**mean, "covered": mean["covered"] and not underfilled}
         name = _name(mean, about)

@@ -58,6 +58,7 @@ class About(NamedTuple):
     """The two parts of a name such as `oracle:METRIC`."""
     cuts: bool = False
     """Whether it cuts its last sentence where the budget ends."""
+    reads_query: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from packsum.baselines.in_order import lead, lexrank, longest, random
 from packsum.budget import Budget
 from packsum.document import Document, Selection
 from packsum.errors import InputError
-from packsum.eval.systems import Output, Role, System
+from packsum.eval.systems import About, Output, Role, System
 from packsum.extract import Extract, OracleExtract
 from packsum.mmr.system import MMR
 from packsum.pipeline.goal import Goal
@@ -38,6 +38,10 @@ class Summarizing(System):
     seed: int = defaults.SEED
     time_limit: float = defaults.TIME_LIMIT
     reads_query: bool = False
+
+    @property
+    def about(self) -> About:
+        return About(self.role, reads_query=self.reads_query)
 
     def __call__(self, text: TokenizedDocument, goal: Goal) -> Output:
         if unmet_requirement(goal.budget, text):

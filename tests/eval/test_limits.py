@@ -103,3 +103,9 @@ def test_a_summarizer_says_why_it_has_no_extract(required, within, cause, caplog
     extract = packsum.summarize(marked(required), "icsi", budget="6w", within=within)
     assert (extract.selection, extract.to_dict()["status"]) == ((), "infeasible")
     assert caplog.messages == [f"d: {cause}"]
+
+
+def test_a_report_says_when_mmr_followed_a_query():
+    for query in None, "kappa":
+        _, report = row_of(replace(marked(), query=query), "mmr")
+        assert ("relevance is to the query" in str(report)) == bool(query)

@@ -22,6 +22,7 @@ from packsum.errors import InputError
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*(?<!\.json)", re.ASCII)
 _FILE = "tokenizer.json"
 _NEIGHBOUR = "a"
+_AT_ONCE = 1024  # The library keeps about a hundred bytes for each token.
 
 
 def token_counter(given: Any) -> TokenCounter:
@@ -52,8 +53,9 @@ class _Tokenizer:
     def line_lengths(self, texts: Sequence[str]) -> list[int]:
         """What each adds between two other lines: spaces at its ends may merge with the breaks."""
         lines = [f"{_NEIGHBOUR}\n{text}\n{_NEIGHBOUR}" for text in texts]
-        without, *counts = self._counts([f"{_NEIGHBOUR}\n{_NEIGHBOUR}", *lines])
-        return [count - without for count in counts]
+        without = self.count(f"{_NEIGHBOUR}\n{_NEIGHBOUR}")
+        batches = (lines[at : at + _AT_ONCE] for at in range(0, len(lines), _AT_ONCE))
+        return [count - without for batch in batches for count in self._counts(batch)]
 
     def _counts(self, texts: list[str]) -> list[int]:
         whole = [text.encode(errors="replace").decode() for text in texts]  # No lone surrogates.
