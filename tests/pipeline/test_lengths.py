@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -13,6 +14,7 @@ import packsum
 from packsum import Document, InputError, Utterance
 from packsum.pipeline.goal import Goal
 from tests.commands import assert_refused, json_lines, record, run, save
+from tests.runtime.test_cluster import dask  # noqa: F401
 
 TEXTS = ["The cat sat.", "A dog barked twice ", "...", " The cat slept, too.\n", "Birds sing."]
 DOCUMENT = Document("d", TEXTS, ["The cat slept and the dog barked twice."])
@@ -208,3 +210,12 @@ def test_tokenizers_by_name(name, spare):
     tokens = len(tokenizer.encode(best.text, add_special_tokens=False))
     assert 290 < tokens == best.joined_length == best.length - spare
     assert f"|len:{name}|" in best.signature
+
+
+@pytest.mark.slow
+def test_dask_workers_count_as_this_process_does(saved, dask):  # noqa: F811
+    documents = [replace(given([1] * 5, excluded=[n % 5]), id=str(n)) for n in range(10)]
+    for tokenizer in saved[0], lambda text: len(text) // 3:
+        options = {"budget": "22t", "within": "90%t", "length_tokenizer": tokenizer}
+        here = list(packsum.label(documents, jobs=1, **options))
+        assert list(packsum.label(documents, scheduler=dask.address, **options)) == here
