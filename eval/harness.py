@@ -135,8 +135,8 @@ def _local(name: str, system: System, text: TokenizedDocument, group: _Group) ->
     output = system(text, next(iter(group.goals.values())))
     for goal in group.goals.values():
         if output.passage and not goal.metric.scores_text:
-            what = "links" if goal.metric.counts_links else goal.metric.name
-            cause = f"{what} cannot score text that is not an extract, as that of {name!r}"
+            scorer = "links" if goal.metric.counts_links else goal.metric.name
+            cause = f"{scorer} cannot score text that is not an extract, as that of {name!r}"
             raise text.document.error(cause)
     if output.passage and goal.budget.unit == "t":  # Now, if it has no length.
         length_of(goal.budget, text.document, output.text, ())

@@ -12,11 +12,9 @@ from packsum.document import Selection
 from packsum.errors import SolverError
 from packsum.eval.columns import FLAGS, Columns
 from packsum.eval.systems import Output, System
-from packsum.eval.trials import Trials
+from packsum.eval.trials import Trials, ignores_order
 from packsum.knapsack import Knapsack
 from packsum.metrics.metric import Metric
-from packsum.metrics.rouge import Rouge
-from packsum.metrics.sums import Summed
 from packsum.pipeline.goal import Goal
 from packsum.problem import Status
 from packsum.runtime.kernel import Flags, Floats, Ints
@@ -104,9 +102,9 @@ class Standings:
 
     def _flaws_of(self, trials: Trials) -> Ints:
         """Why the bound does not cover each output, if it does not. A later cause prevails."""
-        flaws, ignores_order = np.full(len(self._texts), _SOUND), _ignores_order(self._goal.metric)
+        flaws, any_order = np.full(len(self._texts), _SOUND), ignores_order(self._goal.metric)
         for at, extract in trials.strays.items():
-            if not ignores_order or len(extract) < len(trials.selections[at]):
+            if not any_order or len(extract) < len(trials.selections[at]):
                 flaws[trials.owner[at]] = _CODE[Status.REORDERED]
         flaws[trials.breaks_constraints] = _CODE[Status.DISALLOWED]
         for at in np.flatnonzero(trials.is_text).tolist():
@@ -158,12 +156,3 @@ class Standings:
                 f"and {finder} reached {optimum}"
             )
         return np.where(wanted, [optima, bounds], np.nan)
-
-
-def _ignores_order(metric: Metric) -> bool:
-    """It does if nothing that it counts spans two utterances. Lsum unites each one's own hits."""
-    if isinstance(metric, Summed):
-        return all(map(_ignores_order, metric.parts))
-    if isinstance(metric, Rouge):
-        return metric.kind in ("1", "Lsum") or not metric.scoring.seams
-    return not metric.scores_text  # What scores only extracts takes them as sets.

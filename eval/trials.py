@@ -16,6 +16,8 @@ from packsum.eval.systems import Output
 from packsum.knapsack import Knapsack
 from packsum.metrics.extract_scores import score_summaries
 from packsum.metrics.metric import Metric
+from packsum.metrics.rouge import Rouge
+from packsum.metrics.sums import Summed
 from packsum.pipeline.lengths import is_constrained, length_of, unconstrained
 from packsum.runtime.kernel import Flags, Floats
 from packsum.text.tokenized import TokenizedDocument
@@ -60,6 +62,11 @@ class Trials:
 
         summaries = ([each.passage] if each.passage else each.trials for each in outputs)
         self._exact = score_summaries(metrics, list(zip(texts, summaries, strict=True)))
+        # A user's function might tell orders apart, and its optimum is over sorted selections.
+        of_sets = [each for each in metrics if not each.scores_text and ignores_order(each)]
+        if of_sets and self.strays:
+            ascending = ([tuple(sorted(trial)) for trial in own] for own in self._extracts)
+            self._exact |= score_summaries(of_sets, list(zip(texts, ascending, strict=True)))
         self._allowed: dict[int, tuple[Sequence[Knapsack], Flags]] = {}
 
     def by_document(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
@@ -96,6 +103,15 @@ class Trials:
         extracts = [self.strays.get(at, each) for at, each in enumerate(self.selections)]
         spans = zip(self.outputs, pairwise(self._edges), strict=True)
         return self._with([output._replace(trials=extracts[a:b]) for output, (a, b) in spans])
+
+
+def ignores_order(metric: Metric) -> bool:
+    """It does if nothing that it counts spans two utterances. Lsum unites each one's own hits."""
+    if isinstance(metric, Summed):
+        return all(map(ignores_order, metric.parts))
+    if isinstance(metric, Rouge):
+        return metric.kind in ("1", "Lsum") or not metric.scoring.seams
+    return not metric.scores_text  # What scores only extracts takes them as sets.
 
 
 def _breaks(knapsack: Knapsack, selection: Selection) -> bool:

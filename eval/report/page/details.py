@@ -63,7 +63,7 @@ class _Text:
             output, number = row.output, self._number(row.output)
             if number not in explained:
                 summary = output.passage or text.extract(_first(output))
-                selection = None if output.passage else tuple(sorted(_first(output)))
+                selection = tuple(sorted(_first(output)))
                 explained[number] = [each(selection, summary) for each in explainers]
             length = f"{round(float(row.length), 1):,}".removesuffix(".0")
             shown.append({"output": number, "length": length, "parts": explained[number]})

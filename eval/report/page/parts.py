@@ -14,7 +14,7 @@ from packsum.metrics.rouge import Rouge
 from packsum.metrics.sums import Summed
 from packsum.text.tokenized import Passage, TokenizedDocument
 
-Explain = Callable[[Selection | None, Passage], Json]
+Explain = Callable[[Selection, Passage], Json]
 """Takes an output as utterances, if it is an extract, and as terms."""
 
 
@@ -27,7 +27,8 @@ def parts_of(metric: Metric) -> list[tuple[Decimal, Metric]]:
 def described(weight: Decimal, part: Metric) -> Json:
     about = {"name": name_of(part, ""), "weight": f"{weight.normalize():f}"}
     if not isinstance(part, Rouge):
-        return {**about, "hasLinks": part.counts_links}
+        links = "It counts links, which stand beside each utterance below."
+        return {**about, "about": links if part.counts_links else "It scores the selection."}
     return {
         **about,
         "kind": part.kind,
@@ -43,15 +44,11 @@ def explainer(
 ) -> Explain:
     if not isinstance(part, Rouge):
         scorer = part.scorer(text)
-        return lambda selection, summary: {
-            "score": scale.text(
-                float(scorer.score_text(summary) if selection is None else scorer.score(selection))
-            )
-        }
+        return lambda selection, _: {"score": scale.text(float(scorer.score(selection)))}
     markers = [Marker(part, reference, reach_of) for reference in text.references]
     matchers = [marker.matcher for marker in markers]
 
-    def explain(_: Selection | None, summary: Passage) -> Json:
+    def explain(_: Selection, summary: Passage) -> Json:
         overlap = part.overlap(matchers, summary)
         explained: Json = {
             "score": scale.text(float(part.measure(overlap))),

@@ -97,8 +97,7 @@ function showParts(view, full) {
   fill(byId("parts"), !isScored ? [] : parts.map((part, number) => element("section", "part",
     element("h3", "", parts.length > 1 && `Part ${number + 1} of ${parts.length}: `, part.name,
       (parts.length > 1 || part.weight !== "1") && `, with weight ${part.weight}`),
-    part.kind && element("p", "aside", meaningOf(part)),
-    part.hasLinks && element("p", "aside", "It counts links, which stand beside each utterance below."),
+    element("p", "aside", part.kind ? meaningOf(part) : part.about),
     part.kind && legend(part),
     element("div", "pair", sidesOf(view).map((side) => explanation(view, full, number, side))))));
 }
