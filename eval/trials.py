@@ -16,7 +16,9 @@ from packsum.eval.systems import Output
 from packsum.knapsack import Knapsack
 from packsum.metrics.extract_scores import score_summaries
 from packsum.metrics.metric import Metric
-from packsum.pipeline.lengths import length_of
+from packsum.metrics.rouge import Rouge
+from packsum.metrics.sums import Summed
+from packsum.pipeline.lengths import is_constrained, length_of, unconstrained
 from packsum.runtime.kernel import Flags, Floats
 from packsum.text.tokenized import TokenizedDocument
 from packsum.text.tokens import words_in
@@ -45,15 +47,26 @@ class Trials:
         """For each document."""
 
         lengths: list[int] = []
-        for output, knapsack in zip(outputs, knapsacks, strict=True):
+        self.breaks_constraints = np.zeros(len(outputs), bool)
+        """For each document, whether an extract lacks a required utterance or has a barred one."""
+        for at, (text, output, knapsack) in enumerate(zip(texts, outputs, knapsacks, strict=True)):
             if output.passage:
-                lengths.append(length_of(budget, output.text, words_in(output.passage.normalized)))
+                words = words_in(output.passage.normalized)
+                lengths.append(length_of(budget, text.document, output.text, words))
+            elif is_constrained(budget, text.document):
+                lengths += map(unconstrained(budget, text).length, output.trials)
+                self.breaks_constraints[at] = any(_breaks(knapsack, t) for t in output.trials)
             else:
                 lengths += map(knapsack.length, output.trials)
         self.lengths = np.array(lengths)
 
         summaries = ([each.passage] if each.passage else each.trials for each in outputs)
         self._exact = score_summaries(metrics, list(zip(texts, summaries, strict=True)))
+        # A user's function might tell orders apart, and its optimum is over sorted selections.
+        of_sets = [each for each in metrics if not each.scores_text and ignores_order(each)]
+        if of_sets and self.strays:
+            ascending = ([tuple(sorted(trial)) for trial in own] for own in self._extracts)
+            self._exact |= score_summaries(of_sets, list(zip(texts, ascending, strict=True)))
         self._allowed: dict[int, tuple[Sequence[Knapsack], Flags]] = {}
 
     def by_document(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
@@ -90,6 +103,20 @@ class Trials:
         extracts = [self.strays.get(at, each) for at, each in enumerate(self.selections)]
         spans = zip(self.outputs, pairwise(self._edges), strict=True)
         return self._with([output._replace(trials=extracts[a:b]) for output, (a, b) in spans])
+
+
+def ignores_order(metric: Metric) -> bool:
+    """It does if nothing that it counts spans two utterances. Lsum unites each one's own hits."""
+    if isinstance(metric, Summed):
+        return all(map(ignores_order, metric.parts))
+    if isinstance(metric, Rouge):
+        return metric.kind in ("1", "Lsum") or not metric.scoring.seams
+    return not metric.scores_text  # What scores only extracts takes them as sets.
+
+
+def _breaks(knapsack: Knapsack, selection: Selection) -> bool:
+    has_barred = not all(map(knapsack.lengths.__getitem__, selection))
+    return has_barred or not set(selection).issuperset(knapsack.required)
 
 
 def _mean(numerators: list[int], denominators: list[int]) -> float:

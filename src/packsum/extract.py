@@ -15,6 +15,8 @@ class Extract:
     length: int
     capacity: int
     signature: str
+    joined_length: int | None = field(default=None, kw_only=True)
+    """The tokens of `text`, where a tokenizer counts the budget. `length` is a sum of counts."""
 
     @property
     def text(self) -> str:
@@ -27,6 +29,7 @@ class Extract:
             "id": self.document.id,
             "selection": list(self.selection),
             "length": self.length,
+            **({} if self.joined_length is None else {"joined_length": self.joined_length}),
             "capacity": self.capacity,
             "signature": self.signature,
         }

@@ -93,6 +93,7 @@ class Status(StrEnum):
     REORDERED = "reordered"
     ABSTRACTIVE = "abstractive"
     COPIED = "copied"
+    DISALLOWED = "disallowed"
 
 
 class Reason(StrEnum):

@@ -27,7 +27,8 @@ def parts_of(metric: Metric) -> list[tuple[Decimal, Metric]]:
 def described(weight: Decimal, part: Metric) -> Json:
     about = {"name": name_of(part, ""), "weight": f"{weight.normalize():f}"}
     if not isinstance(part, Rouge):
-        return about
+        links = "It counts links, which stand beside each utterance below."
+        return {**about, "about": links if part.counts_links else "It scores the selection."}
     return {
         **about,
         "kind": part.kind,

@@ -8,7 +8,7 @@ from packsum.readers.records.fields import plain_name
 
 _OURS = frozenset(
     "id digest selection score bound status length labels signature error top top_proven "  # noqa: SIM905
-    "top_capped soft_labels utterances references".split()
+    "top_capped soft_labels joined_length cause utterances references".split()
 )
 
 

@@ -142,6 +142,10 @@ class Labeller:
             "length": best.length,
             "labels": labels,
         }
+        if best.joined_length is not None:
+            line["joined_length"] = best.joined_length
+        if best.score is None and best.document.required:
+            line["cause"] = self.goal.why_infeasible(best.document)
         if self.pipeline.settings.top:
             counts = Counter(j for selection, _ in best.top for j in selection)
             line["top"] = [{"selection": each, "score": score} for each, score in best.top]

@@ -17,6 +17,7 @@ from packsum.oracle.solvers import SOLVERS, GivenSolver, OwnSolver, Solver, find
 from packsum.pipeline.bertsum import Bertsum
 from packsum.pipeline.cache import Cache, Entry
 from packsum.pipeline.goal import Goal, Task, digest
+from packsum.pipeline.lengths import joined_length
 from packsum.problem import Reason, Solution, Status, Top
 from packsum.registry import name_in
 from packsum.runtime import interrupts
@@ -132,6 +133,8 @@ class Pipeline:
         starts = starts or [self.settings.start] * len(texts)
         solved = _each(partial(self._optimize, goal, spent), tasks, starts)
         results = _each(lambda each: _checked(goal, *each), solved)
+        if goal.budget.counter:
+            results = [_recounted(best, goal) for best in results]
         if self.cache:
             self.cache.put(
                 {
@@ -157,6 +160,8 @@ class Pipeline:
             settings = replace(settings, start=start)
         if isinstance(self.solver, Bertsum):  # `optimize` would trim what the script chose.
             knapsack, objective = task.problem
+            if knapsack.some_extract() is None:
+                return task, Solution(), spent
             chosen = self.solver.select(task.document, knapsack, goal.metric.scoring.multi_ref)
             return task, Solution(chosen, value=objective.value(chosen)), spent + deadline.elapsed()
         try:
@@ -187,7 +192,7 @@ class Pipeline:
 
     def _shortfall(self, best: OracleExtract, goal: Goal) -> str | None:
         if best.status is Status.INFEASIBLE:
-            return f"no extract meets the fill rule {goal.budget.fill}"
+            return goal.why_infeasible(best.document)
         if best.reason is None or best.status is Status.OPTIMAL:
             return None
         name, limit = self.solver.name, f"the time limit of {self.time_limit:g} s"
@@ -227,6 +232,16 @@ def _recalled(
     return OracleExtract(
         text.document, entry.selection, *sizes, signature, *proof, Status.OPTIMAL, entry.seconds
     )
+
+
+def _recounted(best: OracleExtract | InputError, goal: Goal) -> OracleExtract | InputError:
+    if isinstance(best, InputError):
+        return best
+    try:
+        joined = joined_length(goal.budget, best.document, best.selection, best.capacity)
+    except InputError as refusal:
+        return refusal
+    return replace(best, joined_length=joined)
 
 
 def _numbered(text: TokenizedDocument) -> TokenizedDocument:

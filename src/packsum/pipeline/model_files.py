@@ -61,7 +61,7 @@ def write_model(
 
     _, program, optimum = _program(text, goal, best, method)
     if best.status is Status.INFEASIBLE:
-        claim = "packsum found that no extract meets the fill rule."
+        claim = "packsum found that no extract meets the fill rule and the constraints."
     else:
         number = optimum if Fraction(optimum).denominator == 1 else float(optimum)
         claim = f"The score {best.score} is the best if this program's optimum is {number}"
