@@ -5,7 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from packsum import defaults
 from packsum.errors import InputError
+from packsum.metrics.encoder import Encoder
+from packsum.metrics.sentence_models import is_model
 from packsum.mmr.similarities import SIMILARITIES
 from packsum.mmr.variant import Variant, tuned
 from packsum.registry import name_in
@@ -16,9 +19,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Embeddings:
-    """A similarity from sentence vectors. `encode` turns a list of texts into a row for each."""
+    """A similarity from sentence vectors. `encode` turns a list of texts into a row for each.
+
+    It may also be a model of sentence-transformers, or its name or folder.
+    """
 
     encode: Callable[[list[str]], "ArrayLike"]
+
+    def __init__(self, encode: object = defaults.ENCODER) -> None:
+        is_function = callable(encode) and not is_model(encode)
+        object.__setattr__(self, "encode", encode if is_function else Encoder(encode).vectors)
 
 
 OwnSimilarity = Embeddings | Callable[[list[str], list[str]], "ArrayLike"]

@@ -60,6 +60,8 @@ class Grid:
     signatures: Sequence[str]
     by_metric: bool = False
     """Whether each column is a metric."""
+    divider: str = SEES_REFERENCE
+    """It stands above the rows of solvers."""
 
     @property
     def header(self) -> list[str]:

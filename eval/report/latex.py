@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from packsum.eval.report.grid import SEES_REFERENCE, Cell, Grid, Group, Row, Style
+from packsum.eval.report.grid import Cell, Grid, Group, Row, Style
 from packsum.eval.report.latex_text import escape
 from packsum.eval.report.layouts import grid_of
 from packsum.eval.results import Results
@@ -107,7 +107,7 @@ def _body(grid: Grid, has_shares: bool) -> Iterator[str]:
             if sees_reference and len(rows) < len(group.rows):  # Rules are for the groups first.
                 yield r"\addlinespace" if len(grid.groups) > 1 else r"\midrule"
             if sees_reference:
-                yield across(rf"\emph{{{SEES_REFERENCE}}}")
+                yield across(rf"\emph{{{grid.divider}}}")
             for row in rows:
                 yield _row([_name(grid, row), *(_cell(cell, has_shares) for cell in row.cells)])
 

@@ -21,6 +21,7 @@ from packsum.eval.report.table import (
 )
 from packsum.eval.results import LEVEL, Results
 from packsum.eval.systems import Role
+from packsum.metrics import reads_references
 from packsum.pipeline.bertsum import Bertsum
 from packsum.signature import Signature, merge_signatures
 from packsum.terminal import printable
@@ -30,7 +31,11 @@ PER_METRIC = "A different extract for each column, so no one summary need reach 
 
 def grid_of(report: Results, style: Style) -> Grid:
     table = table_of(report)
-    return (_by_metric if len(report.metrics) > 1 else _of_one_metric)(report, table, style)
+    grid = (_by_metric if len(report.metrics) > 1 else _of_one_metric)(report, table, style)
+    chosen = (about.chosen[1] for about in report.systems.values() if about.chosen)
+    if all(map(reads_references, [*report.metrics, *chosen])):
+        return grid
+    return replace(grid, divider="chosen with the metric")
 
 
 def _of_one_metric(report: Results, table: Table, style: Style) -> Grid:
@@ -91,7 +96,7 @@ def _best(block: Block, scores: Sequence[str]) -> list[Line]:
         if not line.about.role.sees_reference and score != MISSING
     ]
     top = max((score for score, _ in rivals), default=0)
-    return [line for score, line in rivals if score == top > 0 and len(rivals) > 1]
+    return [line for score, line in rivals if score == top != 0 and len(rivals) > 1]
 
 
 def _name(lines: Sequence[Line], style: Style, measure: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from textwrap import fill
 
-from packsum.eval.report.grid import SEES_REFERENCE, Cell, Grid, Style
+from packsum.eval.report.grid import Cell, Grid, Style
 from packsum.eval.report.layouts import grid_of
 from packsum.eval.results import Results
 from packsum.terminal import text_table
@@ -30,7 +30,7 @@ def to_text(report: Results, *, styled: bool = False) -> str:
     for group in grid.groups:
         lines = [_marked(group.heading, grid.marks(group))] * bool(group.heading) + [header, rule]
         for sees_reference, section in group.sections():
-            lines += [f"-- {SEES_REFERENCE} ".ljust(len(rule), "-")] * sees_reference
+            lines += [f"-- {grid.divider} ".ljust(len(rule), "-")] * sees_reference
             lines += [next(remaining) for _ in section]
         parts.append(lines)
     notes = [fill(text, _WIDTH, break_on_hyphens=False) for text in [grid.caption, *_notes(grid)]]
@@ -46,7 +46,7 @@ def to_markdown(report: Results) -> str:
             heading = _marked(f"**{_escape(group.heading)}**", grid.marks(group))
             rows.append(_row([heading, *blanks]))
         for sees_reference, section in group.sections():
-            rows += [_row([f"\N{EM DASH} {SEES_REFERENCE} \N{EM DASH}", *blanks])] * sees_reference
+            rows += [_row([f"\N{EM DASH} {grid.divider} \N{EM DASH}", *blanks])] * sees_reference
             for row in section:
                 name = _marked(_escape(row.name), grid.marks(row))
                 rows.append(_row([name, *map(_in_markdown, row.cells)]))

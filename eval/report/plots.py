@@ -160,7 +160,7 @@ def _draw_range(axes: Axes, block: Block, styles: Mapping[str, _Style]) -> None:
     axes.axvline(bound, color="black", linestyle="--", linewidth=1)
     axes.set_yticks(range(len(lines)), list(map(_label, lines)))
     axes.set_ylim(max(len(lines), 1) - 0.5, -0.5)
-    axes.set_xlim(0, _top([block]))
+    axes.set_xlim(*_score_range([block]))
     axes.locator_params(axis="x", nbins=5)
     share = f", and share of the {_ceiling_name([block])}" * _has_oracle([block])
     axes.set_xlabel(f"mean score, 95% interval{share}")
@@ -191,7 +191,7 @@ def _draw_budget(axes: Axes, blocks: Sequence[Block], styles: Mapping[str, _Styl
         axes.set_xlim(amounts[0] - 0.6, amounts[0] + 0.6)
     if not span or np.diff(amounts).min() > span / 10:
         axes.set_xticks(amounts, [f"{amount:g}" if amount else "none" for amount in amounts])
-    axes.set(xlabel=_axis_name(goal.budget), ylabel="mean score", ylim=(0, _top(blocks)))
+    axes.set(xlabel=_axis_name(goal.budget), ylabel="mean score", ylim=_score_range(blocks))
 
 
 def _dot(axes: Axes, x: float, y: float, mean: Mean, style: _Style) -> None:
@@ -268,11 +268,12 @@ def _label_inches(blocks: Sequence[Block]) -> float:
     return len(labels) * (0.25 + 0.14 * max((label.count("\n") for label in labels), default=0))
 
 
-def _top(blocks: Sequence[Block]) -> float:
-    """The end of the score axis."""
+def _score_range(blocks: Sequence[Block]) -> tuple[float, float]:
+    """The ends of the score axis. A user's metric may be negative."""
     means = [line.mean for block in blocks for line in _systems(block) or block.lines]
-    shown = [mean[key] for mean in means for key in ("score", "score_high", "bound")]
-    return 1.05 * float(np.nanmax([0, *shown])) or 1
+    shown = [mean[key] for mean in means for key in ("score", "score_low", "score_high", "bound")]
+    low, high = 1.05 * float(np.nanmin([0, *shown])), 1.05 * float(np.nanmax([0, *shown]))
+    return low, high if low or high else 1
 
 
 def _amount(block: Block) -> float:

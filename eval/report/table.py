@@ -24,6 +24,7 @@ CUT_SHORT = "On some documents this system stopped short of its proof, or of its
 INFEASIBLE = "Where no extract of some document meets the fill rule, there is no mean."
 UNPROVEN = "Where an optimum is not proven, percentages are of its upper bound."
 BY_QUERY = "Its relevance is to the query, where a document has one."
+NO_BOUND = "With no upper bound there is no percentage."
 BLOCKED = "Packed with trigram blocking."
 BASE, TOO_FEW = "base", "too few"
 _FLAWS = {
@@ -163,9 +164,12 @@ def _p_values(report: Results, condition: Condition) -> dict[str, str]:
 
 def _block_notes(condition: Condition, mean: Mean, has_optima: bool) -> Iterator[str]:
     if has_optima and is_unproven(mean):
-        yield f"Optima proven: {mean['proven']} of {mean['documents']}. {UNPROVEN}"
+        then = NO_BOUND if math.isnan(mean["bound"]) and not mean["infeasible"] else UNPROVEN
+        yield f"Optima proven: {mean['proven']} of {mean['documents']}. {then}"
     if mean["infeasible"]:
         yield _why_infeasible(condition)
+    if mean["bound"] < 0:
+        yield "The optimum is below 0, so there is no percentage."
     if mean["bound"] == 0:
         yield "No extract scores above 0, so there is no percentage."
 

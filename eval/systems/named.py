@@ -9,6 +9,7 @@ from packsum import defaults
 from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.systems import Role, System
+from packsum.eval.systems.embedding import EMBEDDING_SYSTEMS, EmbeddingSystem
 from packsum.eval.systems.first_words import FirstWords
 from packsum.eval.systems.own import Calling, Recorded
 from packsum.eval.systems.solving import ChosenOnce, Scripted, Solving
@@ -108,6 +109,9 @@ class _Maker:
         if isinstance(given, MMR) or (isinstance(given, str) and given in SUMMARIZERS):
             ready = summarizer(given, self.oracle.settings.seed)
             return replace(ready, time_limit=self.oracle.seconds)
+        if isinstance(given, str) and given in EMBEDDING_SYSTEMS:
+            scoring = self.goals_for("embedding")[0].metric.scoring
+            return EmbeddingSystem.named(given, scoring, self.oracle.seconds)
         if isinstance(given, str) and given in _OTHERS:
             return _OTHERS[given]()
         if isinstance(given, str) and (solving := self._solving(given)):
@@ -115,7 +119,8 @@ class _Maker:
         if callable(given):
             return Calling(name, given, self.block_trigrams)
         if not isinstance(given, str | os.PathLike) or not os.path.exists(given):  # noqa: PTH110
-            known = [*SUMMARIZERS, *_OTHERS, *_HEURISTICS, "greedy:METRIC", "oracle:METRIC"]
+            known = [*SUMMARIZERS, *EMBEDDING_SYSTEMS, *_OTHERS, *_HEURISTICS]
+            known += ["greedy:METRIC", "oracle:METRIC"]
             cause = f"is neither a file nor one of {', '.join(known)}"
             raise InputError(f"the {kind} {given!r} {cause}")
         return Recorded(read_outputs(Source(Path(given)), self.documents), self.block_trigrams)

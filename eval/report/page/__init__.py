@@ -9,7 +9,7 @@ from importlib.resources import files
 import jinja2
 
 from packsum import defaults
-from packsum.eval.report.grid import SEES_REFERENCE, Style
+from packsum.eval.report.grid import Style
 from packsum.eval.report.layouts import grid_of
 from packsum.eval.report.page.choice import Choice, PageDocuments, most_telling
 from packsum.eval.report.page.embedding import document_elements, element
@@ -48,7 +48,7 @@ def to_html(
     scale = Scale(100, 2) if grid.by_metric else Scale(1, 3)
     shell = {
         "grid": grid,
-        "apart": SEES_REFERENCE,
+        "apart": grid.divider,
         "pictures": pictures(blocks),
         "style": _joined("styles", _STYLES, "css") + f":root {{ --columns: {len(grid.columns)}; }}",
         "script": '"use strict";\n' + _joined("scripts", _SCRIPTS, "js"),

@@ -12,7 +12,8 @@ from packsum.document import Document
 from packsum.errors import InputError
 from packsum.eval.systems.named import Listed, systems_of
 from packsum.inputs import Input, PathName, path_of, several, stream
-from packsum.metrics import GivenMetric
+from packsum.metrics import GivenMetric, distinctly_named
+from packsum.metrics.encoder import Encoder
 from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.cache import Cache
@@ -91,7 +92,8 @@ def evaluate(
     from packsum.runtime.workers import Workers
 
     scoring, loading = split_options(options)
-    budgets, asked = several(budget), several(metric)
+    budgets, asked = several(budget), distinctly_named(several(metric))
+    scoring["encoder"] = Encoder.parse(scoring.get("encoder"))
 
     def goals_for(name: GivenMetric) -> list[Goal]:
         return [Goal.parse(name, each, fill=fill, **scoring) for each in budgets]

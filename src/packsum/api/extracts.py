@@ -6,20 +6,23 @@ from functools import partial
 from typing import Any, Unpack
 
 from packsum import defaults
-from packsum.api.options import GoalOptions, split_options
+from packsum.api.options import CHOICES, GoalOptions, split_options
 from packsum.budget import Budget
 from packsum.document import Document
 from packsum.errors import InputError
-from packsum.eval.systems.summarizing import summarizer
+from packsum.eval.systems.embedding import EMBEDDING_SYSTEMS, EmbeddingSystem
+from packsum.eval.systems.summarizing import Summarizing, summarizer
 from packsum.extract import Extract, OracleExtract
 from packsum.inputs import Input, PathName, load, path_of
 from packsum.metrics import GivenMetric
+from packsum.metrics.scoring import Scoring
 from packsum.mmr.system import MMR
 from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
 from packsum.pipeline.lengths import knapsack_of, parse_budget
 from packsum.pipeline.model_files import file_names, write_model
+from packsum.registry import name_in
 from packsum.results_folder import ResultsFolder
 from packsum.text.sentences import language_code
 from packsum.text.tokenized import TokenizedDocument
@@ -98,12 +101,15 @@ def summarize(
     background: Sequence[Document] | None = None,
     within: str | Budget | None = None,
     length_tokenizer: object = None,
+    encoder: object = None,
+    against: str | None = None,
 ) -> Extract:
     """Summarize a document with a built-in system.
 
     Args:
         document: It needs no reference, unless the budget is a share of one.
-        system: `random`, `longest`, `lead`, `lexrank`, `icsi`, `concept`, `mmr`, or an `MMR`.
+        system: `random`, `longest`, `lead`, `lexrank`, `icsi`, `concept`, `mmr`, an `MMR`,
+            `embedding`, `embedding-query` or `embedding-document`.
         budget: As for `solve`.
         seed: For `random`.
         background: For MMR, documents to take word statistics from, in place of this one.
@@ -111,12 +117,14 @@ def summarize(
         length_tokenizer: For tokens: a Hugging Face name, a `tokenizer.json` or its folder, a
             tokenizer, or a function from a text to its tokens or their number. The default is each
             utterance's `length`.
+        encoder: For `embedding`: a model's name or folder, a model, or a function of texts.
+        against: For `embedding`: `query`, the default if the document has one, or `document`.
 
     Returns:
         The system's extract. If the required utterances cannot be had, it is empty and has the
         status `infeasible`.
     """
-    ready = summarizer(system, seed, background and list(map(_one, background)))
+    ready = _ready(system, seed, background and list(map(_one, background)), encoder, against)
     limit = parse_budget(budget, within, length_tokenizer)
     return ready.extract(TokenizedDocument(_one(document)), limit)
 
@@ -130,6 +138,8 @@ def summarize_all(
     background: Input | None,
     within: str | Budget | None = None,
     length_tokenizer: object = None,
+    encoder: object = None,
+    against: str | None = None,
     **loading: Any,
 ) -> Iterator[Extract]:
     """`summarize` each document of an input, once all have been checked.
@@ -146,8 +156,27 @@ def summarize_all(
     # Cleaned as the input is, or fillers would look like rare and telling words.
     clean, language = texts[0].document.cleaned, texts[0].document.language
     others = background and load(background, clean=clean, language=language, reference_field=False)
-    ready = summarizer(system, seed, others or None)
+    ready = _ready(system, seed, others or None, encoder, against)
+    for text in texts:
+        ready.check(text)
     return (ready.extract(text, budget) for text in texts)
+
+
+def _ready(
+    system: str | MMR,
+    seed: int,
+    background: Sequence[Document] | None,
+    encoder: object,
+    against: str | None,
+) -> Summarizing | EmbeddingSystem:
+    name = "mmr" if isinstance(system, MMR) else name_in([*CHOICES["system"]], system, "system")
+    if name not in EMBEDDING_SYSTEMS:
+        if encoder is not None or against is not None:
+            raise InputError(f"--encoder and --against are for embedding, not for {name}")
+        return summarizer(system, seed, background)
+    if background is not None:
+        raise InputError(f"a background is for mmr, not for {name}")
+    return EmbeddingSystem.alone(name, Scoring.parse(encoder=encoder, against=against))
 
 
 def _one(document: Document, language: str | None = None) -> Document:

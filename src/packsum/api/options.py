@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from packsum.budget import Budget
 from packsum.corpora.meeting import REFERENCE_KINDS
+from packsum.eval.systems.embedding import EMBEDDING_SYSTEMS
 from packsum.eval.systems.summarizing import SUMMARIZERS
 from packsum.inputs import LoadingOptions
 from packsum.metrics.scoring import AGAINST, MULTI_REF, NGRAM_MODES, PRESETS
@@ -27,7 +28,7 @@ CHOICES: dict[str, Iterable[str]] = {
     "similarity": SIMILARITIES,
     "solver": solvers_by_name(),
     "stemmer": STEMMERS,
-    "system": SUMMARIZERS,
+    "system": [*SUMMARIZERS, *EMBEDDING_SYSTEMS],
     "tokenizer": TOKENIZERS,
 }
 

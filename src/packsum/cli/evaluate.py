@@ -20,6 +20,7 @@ from packsum.cli.display import echo
     multiple=True,
     metavar="NAME|FILE|NAME=FILE",
     help="A file of selections, texts, rankings or scores; or first-words, lexrank, icsi, mmr, "
+    "embedding-query, embedding-document, "
     "concept, bertsum, greedy, genetic, greedy:METRIC, oracle:METRIC.",
 )
 @click.option(

@@ -48,6 +48,7 @@ def oracle(as_json: bool, **settings: Any) -> None:
 @options.budget
 @options.limits
 @options.seed
+@options.embedding
 @options.as_json
 @click.option("--background", metavar="INPUT", help="mmr: take IDF and PMI from these documents.")
 @options.choice("similarity", "mmr: how texts compare.")

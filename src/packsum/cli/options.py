@@ -83,9 +83,14 @@ embedding = together(
     click.option(
         "--encoder",
         metavar="NAME_OR_FOLDER",
-        help="For embedding: a model that sentence-transformers loads.",
+        help="For embedding: a model that sentence-transformers loads.  "
+        f"[default: {defaults.ENCODER}]",
     ),
-    choice("against", "For embedding: what an extract is to be near to.  [default: reference]"),
+    choice(
+        "against",
+        "For embedding: what an extract is to be near to.  [default: for the metric, the "
+        "reference; for the system, the query or else the document]",
+    ),
 )
 limits = together(
     click.option(

@@ -14,6 +14,7 @@ from packsum.errors import InputError
 from packsum.files import writing
 from packsum.labels.lines import Item, Labeller
 from packsum.labels.tally import Labels
+from packsum.metrics import can_be_stored
 from packsum.readers.entries import Entry, Parsed, failing
 
 STANDARD_OUTPUT = Path("-")
@@ -48,6 +49,8 @@ class LabelFile:
                 if not (line.startswith(expected) or self._is_cut(line, expected)):
                     if isinstance(items[0].text, InputError):
                         raise items[0].text
+                    if not can_be_stored(labeller.goal.metric):
+                        raise self._foreign(tally, "nothing shows that the function is unchanged")
                     raise self._foreign(
                         tally, "it was made from other input or settings, or by another version"
                     )

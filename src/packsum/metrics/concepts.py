@@ -70,8 +70,7 @@ class ConceptCoverage(OfExtracts):
             who, count = f"the function of {self.name}", len(document.utterances)
             returned = called(who, _listed, called(who, self.own.function, document))
             return _numbered(*_concepts_and_weights(returned, count, who))
-        faults = getattr(document, "faults", {})
-        if fault := faults.get("concepts") or faults.get("concept_weights"):
+        if fault := document.faults.get("concepts") or document.faults.get("concept_weights"):
             raise InputError(fault)
         held = [utterance.concepts for utterance in document.utterances]
         if all(each is None for each in held):

@@ -12,6 +12,7 @@ from packsum.document import Selection
 from packsum.errors import InputError, SolverError
 from packsum.extract import OracleExtract
 from packsum.lazy import OnFirstUse
+from packsum.metrics import can_be_stored
 from packsum.oracle.params import RATIO_METHODS, Settings
 from packsum.oracle.solvers import SOLVERS, GivenSolver, OwnSolver, Solver, find_solver
 from packsum.pipeline.bertsum import Bertsum
@@ -120,6 +121,8 @@ class Pipeline:
         Raises:
             SolverError: If an answer fails its check.
         """
+        if self.cache and not can_be_stored(goal.metric):
+            return replace(self, cache=None).solve_batch(texts, goal, starts)
         self.check(goal)
         self.solver.load()
         items, keys = list[Any](texts), dict[TokenizedDocument, str]()

@@ -83,8 +83,8 @@ class TokenizedDocument:
         return b"\n".join(map(self._lines.__getitem__, selection))
 
     def forget(self, *but: str) -> None:
-        """Free the forms made so far. A user's tokenizer may be slow, so its work is kept."""
-        kept = ["document", "tokenizer", "_stemmer", "model_lengths", *but]
+        """Free the forms made so far. A user's function may be slow, so its work is kept."""
+        kept = ["document", "tokenizer", "_stemmer", "model_lengths", "remembered", *but]
         kept += ["tokens", "references"] * bool(self.tokenizer.function)
         self.__dict__ = {name: form for name, form in vars(self).items() if name in kept}
 

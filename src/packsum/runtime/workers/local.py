@@ -24,6 +24,7 @@ from packsum.runtime.workers.pool import Pool
 @contextlib.contextmanager
 def local_pool(processes: int | None) -> Iterator[Pool]:
     width = processes or loky.cpu_count()
+    threads = max(1, loky.cpu_count() // width)  # Or torch would take every core in each worker.
     is_talkative = logging.getLogger("packsum").isEnabledFor(logging.INFO)
     # Workers are killed on an error or Ctrl-C, so this process owns their temporary files.
     with tempfile.TemporaryDirectory(prefix="packsum-") as scratch:
@@ -33,7 +34,10 @@ def local_pool(processes: int | None) -> Iterator[Pool]:
                 resource_tracker.ensure_running()
         with _interrupts_blocked():
             executor = loky.ProcessPoolExecutor(
-                width, initializer=_prepare, initargs=(scratch, os.getpid(), is_talkative)
+                width,
+                initializer=_prepare,
+                initargs=(scratch, os.getpid(), is_talkative),
+                env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads))},
             )
 
         def submit(job: Callable[[], Any]) -> Future[Any]:

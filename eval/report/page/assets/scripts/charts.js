@@ -38,7 +38,7 @@ function showSpreads(view) {
   byId("spreads-heading").textContent = `Each system's ${what}s over the documents`;
   byId("spreads-about").textContent = spreads
     ? `${meaning}${scale}. Each bar counts the documents, of ${whole(documents)}, with such a ${what}.`
-    : "No document has a score.";
+    : `No document has a ${what}.`;
   fill(byId("spreads"), (spreads?.systems ?? []).map(({ counts, median, most }, system) => {
     const { edges } = spreads, top = Math.max(...counts), zero = edges.indexOf("0");
     const ticks = [...edges.entries()].filter(([n]) => (n - zero) % (edges.length > 13 ? 5 : 4) === 0);
