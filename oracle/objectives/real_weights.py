@@ -19,7 +19,9 @@ def concept_coverage(
 
     No weight is below 0, some is above it, and each concept in `held` has one.
     """
-    return Scaled(_Concepts([set(each) for each in held], weights), 1 / sum(weights.values(), Fraction()))
+    return Scaled(
+        _Concepts([set(each) for each in held], weights), 1 / sum(weights.values(), Fraction())
+    )
 
 
 def facility_location(similarities: "Floats", weights: "Floats") -> Scaled:

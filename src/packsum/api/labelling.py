@@ -36,14 +36,15 @@ def label(
     progress: bool | None = None,
     **options: Unpack[Options],
 ) -> "Labels":
-    """Write each document's best extract as a line of JSON.
+    """Write each document's best extract as a line of JSON or a row of Parquet.
 
     Args:
         source: Whatever `load` takes. It is read as a stream.
         metric: As for `solve`.
         budget: As for `solve`.
-        out: The file, or `-` for standard output. If it holds the start of this very job, the run
-            goes on from there. The default is a temporary file that lasts as long as the result.
+        out: The file, or `-` for standard output. One named `*.parquet` is Parquet, and any other
+            JSON Lines. If it holds the start of this very job, the run goes on from there. The
+            default is a temporary file that lasts as long as the result.
         top: How many of the best extracts to list, or `ties` for all the optimal ones.
         keep_fields: Whether to copy each record's own fields into its line.
         skip_bad: Whether a bad record gets a line with its error, or else stops the run.

@@ -20,7 +20,8 @@ from packsum.cli.display import release_notes
     required=True,
     type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
     metavar="FILE",
-    help="JSON Lines, or - for standard output. The same command goes on with an unfinished file.",
+    help="JSON Lines, Parquet if it is named *.parquet, or - for standard output. "
+    "The same command goes on with an unfinished file.",
 )
 @click.option(
     "--top",

@@ -1,9 +1,11 @@
 """What `--keep-fields` adds to a line."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from packsum.document import Document
+from packsum.readers.formats.objects import plain_value
 from packsum.readers.records.fields import plain_name
 
 _OURS = frozenset(
@@ -15,8 +17,10 @@ _OURS = frozenset(
 def kept_fields(document: Document, fields: Mapping[Any, object] | None) -> dict[str, object]:
     """The record's own fields, and the utterances and references that the labels were made from."""
     used: dict[str, Any] = {"utterances": document.texts, "references": document.references}
-    kept, names = dict[str, object](used), {plain_name(str(key)) for key in fields or ()}
-    for key, value in (fields or {}).items():
+    if fields is None:
+        return used | _annotations(document)
+    kept, names = dict[str, object](used), {plain_name(str(key)) for key in fields}
+    for key, value in fields.items():
         name = str(key)
         if name == "id" and value == document.id:
             continue
@@ -24,6 +28,24 @@ def kept_fields(document: Document, fields: Mapping[Any, object] | None) -> dict
             while plain_name(name) in _OURS or plain_name(name) in names:
                 name = f"input_{name}"
         kept[name] = value
+    return kept
+
+
+def _annotations(document: Document) -> dict[str, object]:
+    """What else an answer may depend on, as packsum's own format has it."""
+    kept: dict[str, object] = {}
+    if any(
+        each.required or each.excluded or each.length is not None or each.concepts is not None
+        for each in document.utterances
+    ):
+        kept["utterances"] = [
+            plain_value({name: value for name, value in asdict(each).items() if value is not None})
+            for each in document.utterances
+        ]
+    if document.query is not None:
+        kept["query"] = document.query
+    if document.concept_weights is not None:
+        kept["concept_weights"] = plain_value(document.concept_weights)
     return kept
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packsum import limits
 from packsum.errors import InputError
-from packsum.labels.label_file import STANDARD_OUTPUT, open_label_file
+from packsum.labels.label_file import STANDARD_OUTPUT, LabelFile, open_label_file
 from packsum.labels.lines import Batch, Labeller
 from packsum.labels.tally import Labels
 from packsum.problem import Top
@@ -48,7 +48,7 @@ def label_all(
     entries = chain([first := next(entries)], entries)
     with contextlib.suppress(InputError):  # A bad record is reported in its turn.
         announce_guesses([first().guessed])
-    with open_label_file(out) as file:
+    with _open(out, labeller) as file:
         batches = _Batches(file.skip_finished(entries, labeller, tally), largest_batch)
         tally.resumed = tally.documents
         jobs = (partial(labeller.label, batch) for batch in batches)
@@ -78,6 +78,14 @@ def in_temporary_file(label: Callable[[Path], Labels]) -> Labels:
         labels = label(Path(folder, "labels.jsonl"))
         weakref.finalize(labels, cleanup.pop_all().close)
     return labels
+
+
+def _open(out: Path, labeller: Labeller) -> contextlib.AbstractContextManager[LabelFile]:
+    if out.suffix.lower() != ".parquet":
+        return open_label_file(out)
+    from packsum.labels.parquet_file import open_parquet_file
+
+    return open_parquet_file(out, labeller)
 
 
 class _Batches:

@@ -1,12 +1,12 @@
 """What a label file holds, in sums that take no more memory as it grows."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from packsum.errors import InputError
+from packsum.labels.reading import read_lines
 
 
 class Slowest(NamedTuple):
@@ -60,8 +60,7 @@ class Labels:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         if self.path is None:
             raise InputError("these lines went to standard output")
-        with self.path.open("rb") as file:
-            yield from map(json.loads, file)
+        yield from read_lines(self.path)
 
     def __len__(self) -> int:
         return self.documents
