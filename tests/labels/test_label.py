@@ -125,7 +125,7 @@ def test_what_a_generator_gave_before_it_failed_is_kept(tmp_path):
     assert len((tmp_path / "o").read_bytes().splitlines()) == 6
 
 
-@pytest.mark.parametrize("input_bytes", [0, 10**9])
+@pytest.mark.parametrize("input_bytes", [pytest.param(0, marks=pytest.mark.slow), 10**9])
 def test_the_bytes_are_the_same_for_any_jobs(tmp_path, input_bytes):
     source = training_set(tmp_path, 1500)
     labeller = Labeller(Goal.parse(BOTH_F, "3u"), Pipeline.parse(top=Top(2)))

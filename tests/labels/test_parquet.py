@@ -16,7 +16,7 @@ import packsum
 from packsum.document import Document, Utterance
 from packsum.labels import parquet
 from packsum.labels.label_file import open_label_file
-from packsum.labels.reading import marker_of, read_lines
+from packsum.labels.reading import line_texts, marker_of, read_lines
 from tests.commands import command, run, save
 from tests.labels.data import lines_in, records, training_set
 
@@ -51,6 +51,7 @@ def test_the_rows_are_the_lines(out, settings):
     assert list(files_beside(out)) == [out.name]
 
 
+@pytest.mark.slow
 def test_the_command_takes_the_suffix_in_any_case(tmp_path):
     result = run("label", "sample", "--budget", "3u", "--out", "new/L.PARQUET", cwd=tmp_path)
     assert "3 documents, 3 proven" in result.stderr
@@ -74,6 +75,8 @@ def test_the_schema_depends_on_the_settings_alone(tmp_path):
         "top_capped": pa.bool_(),
         "soft_labels": pa.list_(pa.float64()),
         "signature": pa.string(),
+        "joined_length": pa.int64(),
+        "cause": pa.string(),
         "error": pa.string(),
     }
     for n, source in enumerate([records(2), [nothing], BAD[:1]]):
@@ -306,6 +309,7 @@ def test_lines_are_read_whatever_the_name_and_however_they_were_saved(out, tmp_p
         assert list(read_lines(copy)) == list(labels)
     pd.read_parquet(label(source, out, skip_bad=True).path).to_parquet(tmp_path / "copy")
     assert list(read_lines(tmp_path / "copy")) == list(labels)
+    assert list(line_texts(out)) == list(line_texts(labels.path)) == text.decode().splitlines()
 
 
 def test_a_damaged_file_is_a_clear_error(out):

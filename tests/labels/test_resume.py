@@ -121,7 +121,7 @@ def long_job(tmp_path_factory):
         pytest.param("main", signal.SIGTERM, 143, marks=pytest.mark.slow),
         ("group", signal.SIGINT, 130),
         pytest.param("group", signal.SIGHUP, 129, marks=pytest.mark.slow),
-        ("worker", signal.SIGKILL, 1),
+        pytest.param("worker", signal.SIGKILL, 1, marks=pytest.mark.slow),
     ],
 )
 def test_a_kill_leaves_no_process_and_the_same_command_goes_on(

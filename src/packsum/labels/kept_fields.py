@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 from packsum.document import Document
 from packsum.readers.formats.objects import plain_value
@@ -39,14 +39,14 @@ def _annotations(document: Document) -> dict[str, object]:
         for each in document.utterances
     ):
         kept["utterances"] = [
-            plain_value({name: value for name, value in asdict(each).items() if value is not None})
+            {name: value for name, value in asdict(each).items() if value is not None}
             for each in document.utterances
         ]
     if document.query is not None:
         kept["query"] = document.query
     if document.concept_weights is not None:
-        kept["concept_weights"] = plain_value(document.concept_weights)
-    return kept
+        kept["concept_weights"] = document.concept_weights
+    return cast(dict[str, object], plain_value(kept))
 
 
 def _says_the_same(given: object, used: Sequence[object]) -> bool:

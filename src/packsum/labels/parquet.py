@@ -24,6 +24,7 @@ _TOP = {
     "top_capped": True,
     "soft_labels": [0.0],
 }
+_OCCASIONAL = {"joined_length": 0, "cause": "", "error": ""}  # Columns even if no line has them.
 _KEPT = {"utterances": [], "references": [[""]]}  # An utterance is a string or an object.
 
 
@@ -32,11 +33,11 @@ def write_parquet(
 ) -> None:
     """A first pass over the JSON `lines` finds the columns' types, and a second writes the rows."""
     examples: dict[str, object] = {"id": "", "digest": "", **_ANSWER, **(_TOP if top else {})}
-    examples |= {"signature": "", "error": "", **(_KEPT if kept else {})}
+    examples |= {"signature": "", **_OCCASIONAL, **(_KEPT if kept else {})}
     columns = _columns(_groups(lines()), examples)
     types = {name: shape.arrow_type() for name, shape in columns.items()}
     as_json = [name for name in types if types[name] is None]
-    optional = [[name] for name in columns if columns[name].is_optional or name == "error"]
+    optional = [[name] for name in columns if columns[name].is_optional]
     for name in filter(lambda name: name not in as_json, columns):
         optional += [[name, *path] for path in columns[name].optional_paths()]
     encoding = Encoding(as_json, optional)
@@ -60,13 +61,14 @@ def checksum_in(file: IO[bytes]) -> str | None:
 
 
 def parquet_lines(file: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
-    """Also from a file that another program has saved again. Its nulls stay, but in `error`."""
+    """Also from a file that another program has saved again, whose kept fields stay as stored."""
     try:
         table = pyarrow.parquet.ParquetFile(
             file, buffer_size=2**20, pre_buffer=False, page_checksum_verification=True
         )
         stored = (table.metadata.metadata or {}).get(_KEY)
-        encoding = Encoding(*json.loads(stored)[1:]) if stored else Encoding([], [["error"]])
+        plain = Encoding([], [[name] for name in _OCCASIONAL])
+        encoding = Encoding(*json.loads(stored)[1:]) if stored else plain
         for batch in table.iter_batches(_ROWS_AT_ONCE, use_threads=False):
             yield from map(encoding.line_of, batch.to_pylist())
     except (pyarrow.ArrowException, OSError, ValueError, TypeError) as error:

@@ -6,7 +6,6 @@ is there already, the marker holds the lines that follow its rows.
 
 import contextlib
 import hashlib
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from packsum.files import staged, writing
 from packsum.labels.label_file import ADVICE, LabelFile, is_stream, open_locked, skip_labelled
 from packsum.labels.lines import Labeller
 from packsum.labels.parquet import checksum_in, write_parquet
-from packsum.labels.reading import marker_of, read_lines
+from packsum.labels.reading import line_texts, marker_of
 from packsum.labels.tally import Labels
 from packsum.readers.entries import Entry
 
@@ -80,8 +79,7 @@ class ParquetLabelFile(LabelFile):
         self._is_under_way = True  # The marker is there already.
 
     def _rows(self) -> Iterator[bytes]:
-        rows = read_lines(self._out) if self._found else ()
-        return (f"{json.dumps(row)}\n".encode() for row in rows)
+        return (f"{row}\n".encode() for row in (line_texts(self._out) if self._found else ()))
 
     def _all_lines(self) -> Iterator[bytes]:
         yield from self._rows()

@@ -17,6 +17,25 @@ LONGEST_LINE = 8 * limits.RECORD_CHARACTERS
 def read_lines(path: Path) -> Iterator[dict[str, Any]]:
     """One at a time. The content tells the format, whatever the file's name."""
     source = Source(path)
+    for number, line in enumerate(_rows_or_texts(source), 1):
+        if isinstance(line, dict):
+            yield line
+        elif line.strip():
+            yield _parse(require_text(line, source.name, number), source, number)
+
+
+def line_texts(path: Path) -> Iterator[str]:
+    """The same as unchecked JSON, blank lines too, for a reader that goes on past a damaged one."""
+    lines = _rows_or_texts(Source(path))
+    return (json.dumps(line) if isinstance(line, dict) else line for line in lines)
+
+
+def marker_of(path: Path) -> Path:
+    """The file that stands beside a label file for as long as that is not finished."""
+    return path.with_name(f"{path.name}.unfinished")
+
+
+def _rows_or_texts(source: Source) -> Iterator[dict[str, Any] | str]:
     with source.binary() as stream:
         is_parquet = stream.read(4) == b"PAR1"
     if is_parquet:
@@ -24,16 +43,10 @@ def read_lines(path: Path) -> Iterator[dict[str, Any]]:
 
         with source.binary(seekable=True) as stream:
             yield from parquet_lines(stream, source.name)
-        return
-    with source.characters() as characters:
-        for number, text in enumerate(iter(partial(characters.readline, LONGEST_LINE), ""), 1):
-            if text := require_text(text, source.name, number).removeprefix(BOM).strip():
-                yield _parse(text, source, number)
-
-
-def marker_of(path: Path) -> Path:
-    """The file that stands beside a label file for as long as that is not finished."""
-    return path.with_name(f"{path.name}.unfinished")
+    else:
+        with source.characters() as characters:
+            for text in iter(partial(characters.readline, LONGEST_LINE), ""):
+                yield text.removeprefix(BOM).removesuffix("\n")
 
 
 def _parse(text: str, source: Source, number: int) -> dict[str, Any]:
