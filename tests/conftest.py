@@ -1,4 +1,4 @@
-"""Options and fixtures for all tests. No test reaches beyond this machine."""
+"""Options and fixtures for all tests. Only slow tests download anything."""
 
 import os
 from pathlib import Path

@@ -14,16 +14,25 @@ PAGES = {
     path.name: BLOCK.findall(path.read_text("utf-8"))
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
+ELSEWHERE = {"recipes.md"}  # test_recipes.py runs it.
 
 
-@pytest.mark.parametrize("page", sorted(page for page, blocks in PAGES.items() if blocks))
+def run_examples(page):
+    """In the current folder. Returns the names that they define."""
+    names = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        for language, code in PAGES[page]:
+            if language == "python":
+                exec(code, names)
+            else:
+                result = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
+                assert result.returncode == 0, code + result.stderr
+    return names
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", sorted(page for page in PAGES.keys() - ELSEWHERE if PAGES[page]))
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    names = {}
-    for language, code in PAGES[page]:
-        if language == "python":
-            exec(code, names)
-        else:
-            result = subprocess.run(["bash", "-ec", code], capture_output=True, text=True)
-            assert result.returncode == 0, code + result.stderr
+    run_examples(page)
