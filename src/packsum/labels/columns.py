@@ -34,7 +34,9 @@ class Shape:
             return
         types = set(map(type, values))
         for kind in types:
-            alike = values if len(types) == 1 else [each for each in values if type(each) is kind]
+            alike: Sequence[Any] = values
+            if len(types) > 1:
+                alike = [each for each in values if type(each) is kind]
             if kind is int:
                 self._largest_integer = max(self._largest_integer, max(alike), -min(alike))
             elif kind is str:
