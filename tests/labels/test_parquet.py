@@ -182,8 +182,9 @@ def test_a_document_keeps_what_its_answer_depends_on(out):
     assert second["utterances"] == ["a b"]
 
 
-def test_kept_rows_can_be_labelled_again(out):
-    labels = label(records(3), out, keep_fields=True)
+@pytest.mark.parametrize("change", [{}, {"references": ["w1"]}, {"utterances": [{"text": "w1"}]}])
+def test_kept_rows_can_be_labelled_again(out, change):
+    labels = label([record | change for record in records(3)], out, keep_fields=True)
     assert [line["labels"] for line in label(out)] == [line["labels"] for line in labels]
 
 

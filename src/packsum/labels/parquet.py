@@ -25,7 +25,7 @@ _TOP = {
     "soft_labels": [0.0],
 }
 _OCCASIONAL = {"joined_length": 0, "cause": "", "error": ""}  # Columns even if no line has them.
-_KEPT = {"utterances": [], "references": [[""]]}  # An utterance is a string or an object.
+_KEPT: dict[str, object] = {"utterances": [], "references": []}  # Items are as the input has them.
 
 
 def write_parquet(
