@@ -85,6 +85,13 @@ def test_a_dataset_is_read_in_its_order_and_in_any_format(made, form):
     assert list(packsum.label(dataset, budget="3u")) == list(expected)
 
 
+def test_a_dict_of_splits_says_what_to_do(made):
+    streams = made.datasets.IterableDatasetDict(train=made.stream)
+    for splits in made.splits, streams:
+        with pytest.raises(packsum.InputError, match=r"name one, as dataset\['train'\]"):
+            packsum.label(splits, budget="3u")
+
+
 def test_presumm_gets_tokens_and_indices_that_its_filter_leaves_alone(made):
     [shard] = (made.here / "presumm").glob("*train.*.json")
     jobs = json.loads(shard.read_text())

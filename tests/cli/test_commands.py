@@ -44,6 +44,7 @@ def test_summarize_needs_no_reference_and_prints_text_as_text(tmp_path):
 
 
 @pytest.mark.parametrize("solver", ["auto", "cbc", "cpsat"])
+@pytest.mark.slow
 def test_a_proven_selection_is_the_same_on_every_run(tmp_path, solver):
     spaced = tmp_path / "a folder"
     spaced.mkdir()

@@ -24,6 +24,7 @@ from tests.commands import command, record, save
         ("cbc", signal.SIGHUP),
     ],
 )
+@pytest.mark.slow
 def test_a_signal_leaves_no_process_file_or_result(tmp_path, solver, stop):
     packsum.solve(packsum.load("sample", refs="extract")[0], budget="15%w")  # Compiles.
     easy = document(["a b"], ["a b"])

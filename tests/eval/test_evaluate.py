@@ -322,6 +322,7 @@ class TestCommand:
             ("s.out", [("d", [0])], "no output for the document 'e'"),
         ],
     )
+    @pytest.mark.slow
     def test_a_faulty_file_is_refused(self, arguments, tmp_path, name, lines, cause):
         path = save(tmp_path / name, *({"id": i, "selection": s} for i, s in lines))
         assert_refused(run(*arguments, path), name, cause)

@@ -164,6 +164,7 @@ def test_the_textbook_model_is_exact(tmp_path, monkeypatch):
         assert textbook_rouge_2(case.document, case.budget) == case.recall(best)
 
 
+@pytest.mark.slow
 def test_the_solvers_agree_on_mid_sized_problems():
     result = CliRunner().invoke(cross_check.cross_check, ["--problems", "12", "--jobs", "1"])
     assert (result.exit_code, "No solver contradicts" in result.stdout) == (0, True)

@@ -32,7 +32,7 @@ def test_a_read_only_file_is_still_read(tmp_path, monkeypatch):
     (cache := Cache(tmp_path)).put({KEY: ENTRY})
     connect = sqlite3.connect  # Permissions would not stop root.
     monkeypatch.setattr(
-        sqlite3, "connect", lambda path, _: connect(f"{path.as_uri()}?mode=ro", uri=True)
+        sqlite3, "connect", lambda path, timeout: connect(f"{path.as_uri()}?mode=ro", uri=True)
     )
     cache.put({OTHER: ENTRY})
     assert cache.get([KEY, OTHER]) == {KEY: ENTRY}

@@ -54,6 +54,7 @@ def labelling(source, out, address):
     return process
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_and_the_results_are_the_same(tmp_path, dask, monkeypatch):
     source, out = training_set(tmp_path, 6000), tmp_path / "out.jsonl"
     local = packsum.label(source, budget="3u", jobs=1)

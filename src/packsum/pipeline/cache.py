@@ -87,7 +87,8 @@ class Cache(NamedTuple):
             elif not self.path.exists():
                 return
             try:
-                with contextlib.closing(sqlite3.connect(self.path, _WAIT_SECONDS)) as database:
+                connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS)
+                with contextlib.closing(connection) as database:
                     database.text_factory = bytes
                     # A power cut may then damage the file, which the seals would show.
                     database.execute("PRAGMA synchronous = OFF")

@@ -19,6 +19,9 @@ def object_records(records: object) -> Iterator[Record]:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(records, pandas.DataFrame):
         records = _rows(records)
+    if isinstance(records, dict) and type(records).__name__.endswith("DatasetDict") and records:
+        known, first = ", ".join(map(str, records)), str(next(iter(records)))
+        raise InputError(f"the input has the splits {known}; name one, as dataset[{first!r}]")
     if isinstance(records, Mapping | bytes) or not isinstance(records, Iterable):
         raise InputError(
             "the input must be a path, a corpus, a DataFrame or an iterable of dicts, "
