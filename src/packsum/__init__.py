@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from packsum.metrics.concepts import Concepts
     from packsum.metrics.facility import FacilityLocation
     from packsum.mmr.system import MMR, Embeddings
+    from packsum.oracle.own.answers import Answer
+    from packsum.oracle.own.view import ProblemView
     from packsum.problem import Status
     from packsum.version import __version__
 else:

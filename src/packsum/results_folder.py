@@ -38,6 +38,7 @@ _MARKS = {
     r"(grid|tuned)\.csv": (rb"statistics,similarity,approx_1,approx_2,", None),
     r"concept\.csv": (rb"budgets,stretch,bias,toll,score\s", None),
     r"[\w-]+\.csv": (rb"[^\n]*,(?:times as fast|time ratio|peak MB)\b", "machine.json"),
+    r".*\.variables\.csv": (rb"variable,kind,meaning,utterances,text\s", None),
     r".*\.lp": (rb"\\ Document [^\n]*\n\\ [^\n]*\|packsum:", None),
 }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Unpack
 
 from packsum import defaults
@@ -21,7 +20,7 @@ from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
 from packsum.pipeline.lengths import knapsack_of, parse_budget
-from packsum.pipeline.model_files import file_names, write_model
+from packsum.pipeline.model_files import file_names, legend_name, model_writers
 from packsum.registry import name_in
 from packsum.results_folder import ResultsFolder
 from packsum.text.sentences import language_code
@@ -49,7 +48,8 @@ def solve(
         budget: Such as `350w`, `3u`, `12.7%w`, `665b`, `512t`, `100%r` or `none`.
         fill: How much of the budget to use: `full`, `none`, or a share such as `80%`. The default
             is `full` for `wp`, and else `none`.
-        solver: A name, or a `Solver`. `genetic`, `greedy` and `bertsum` prove nothing.
+        solver: A name, `module:name`, or your own function of a `ProblemView`. `genetic`,
+            `greedy` and `bertsum` prove nothing.
         method: For a ratio: `dinkelbach`, or for `wp` also `charnes-cooper`.
         time_limit: In seconds.
         seed: For `genetic`.
@@ -83,12 +83,12 @@ def solve_all(
     for text in texts:
         goal.scorer(text)
     names = file_names([text.document.id for text in texts])
-    folder = ResultsFolder(path_of(models), names) if models else None
+    folder = ResultsFolder(path_of(models), [*names, *map(legend_name, names)]) if models else None
     texts.reverse()  # Each is let go once it is solved.
     for name in names:
         best = pipeline.solve(text := texts.pop(), goal)
         if folder:
-            folder.save({name: partial(write_model, text, goal, best, pipeline.settings.method)})
+            folder.save(model_writers(name, text, goal, best, pipeline.settings.method))
         yield goal.metric.heading, best
 
 

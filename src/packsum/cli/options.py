@@ -44,7 +44,8 @@ scheduler = click.option(
 )
 solver = choice(
     "solver",
-    "`auto` is the fastest exact one. `genetic`, `greedy` and `bertsum` prove nothing.",
+    "`auto` is the fastest exact one. `genetic`, `greedy` and `bertsum` prove nothing. Your own is "
+    "module:name.",
     default=defaults.SOLVER,
     show_default=True,
 )

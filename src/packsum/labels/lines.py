@@ -123,7 +123,7 @@ class Labeller:
     @cached_property
     def _settings(self) -> str:
         solver, seed, top = (
-            self.pipeline.solver.name,
+            self.pipeline.solver_identity,
             self.pipeline.settings.seed,
             self.pipeline.settings.top,
         )
