@@ -6,7 +6,8 @@ from packsum.api.extracts import solve, solve_all, summarize, summarize_all
 from packsum.api.labelling import label
 from packsum.api.scoring import score, score_all
 from packsum.api.scoring_files import score_files
+from packsum.api.verifying import verify
 from packsum.corpora import fetch
 
 __all__ = ["CorpusScores", "evaluate", "fetch", "label", "score", "score_all", "score_files"]
-__all__ += ["solve", "solve_all", "summarize", "summarize_all"]
+__all__ += ["solve", "solve_all", "summarize", "summarize_all", "verify"]

@@ -7,10 +7,11 @@ from packsum.cli.evaluate import evaluate
 from packsum.cli.extracts import oracle, summarize
 from packsum.cli.label import label
 from packsum.cli.score import score
+from packsum.cli.verify import verify
 from packsum.version import __version__
 
 
-@click.group(commands=[evaluate, label, oracle, score, summarize])
+@click.group(commands=[evaluate, label, oracle, score, summarize, verify])
 @click.version_option(__version__, prog_name="packsum")
 def packsum() -> None:
     """Find the best extract that a budget allows, and prove it.
