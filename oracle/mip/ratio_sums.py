@@ -185,8 +185,9 @@ class _Ratios:
         """The highest w_t D / D_t in `box`. It is monotone in D on each side of D_t = least."""
         (low, high), worths = box[0], []
         for term, multiple, (rest, _) in zip(self.terms, self.multiples, box[1:], strict=True):
-            bend = min(max(Fraction(term.least - rest, multiple or 1), low), high)
-            shares = (Fraction(d, max(term.least, multiple * d + rest)) for d in (low, bend, high))
+            bend = Fraction(term.least - rest, multiple or 1)
+            turns: list[Value] = [low, high, *[bend] * (low < bend < high)]
+            shares = (Fraction(d, max(multiple * d + rest, term.least)) for d in turns)
             worths.append(term.weight * max(shares))
         return worths
 

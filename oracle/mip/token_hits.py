@@ -188,7 +188,7 @@ def _stretches(tokens: Tokens, places: Mapping[bytes, list[int]]) -> list[tuple[
     As in Hunt and Szymanski's method, `lasts[k]` is the first place at which k + 1 tokens match.
     """
     matches = [place for token in tokens for place in reversed(places.get(token, ()))]
-    latest_start = {}
+    latest_start: dict[tuple[int, int], int] = {}
     for start in sorted(set(matches)):
         lasts: list[int] = []
         for place in matches:

@@ -103,7 +103,7 @@ def test_a_false_field_is_refuted(change, reason):
 
 
 def test_a_heuristic_confirms_no_optimum_and_is_refuted_if_it_claims_one():
-    [line] = labels(FOX, solver="greedy")
+    [line] = labels(FOX, solver="greedy", budget="2u")
     assert (
         failure([FOX], line) == "undecided: its score is right, but it claims no optimum or bound"
     )

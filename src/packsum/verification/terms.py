@@ -29,7 +29,7 @@ def sums_of(
 
     None if no program states some part of the metric.
     """
-    weights = metric.weights if isinstance(metric, Summed) else [1]
+    weights = list(map(Fraction, metric.weights if isinstance(metric, Summed) else [1]))
     choices = []
     for part, weight in zip(parts_of(metric), weights, strict=True):
         if isinstance(part, Rouge):
@@ -40,7 +40,7 @@ def sums_of(
             terms = [term_of(scaled, knapsack)]
         else:
             return None
-        choices.append([term._replace(weight=term.weight * Fraction(weight)) for term in terms])
+        choices.append([term._replace(weight=term.weight * weight) for term in terms])
     return product(*choices)
 
 
