@@ -32,7 +32,7 @@ from packsum.cli.display import echo, release_notes
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Check N lines at random.")
 @click.option("--seed", type=int, default=defaults.SEED, show_default=True, help="For --sample.")
 @click.option("--stemmer", metavar="porter:FILE", help="For results that used such a file.")
-@options.embedding
+@click.option("--encoder", metavar="NAME_OR_FOLDER", help="For embedding, if not the default one.")
 @click.option("--labelled-by", metavar="NAME", help="Your own solver, if it made the labels.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each line checked.")
 @options.jobs

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -90,9 +91,7 @@ class Prover:
         if knapsack.allows(packed := knapsack.pack(range(len(knapsack.lengths)))):
             return Finding(_ENUMERATION, packed)
         loose = replace(knapsack, least=0, full=False)
-        if not loose.allows(loose.required) or sum(knapsack.lengths) < knapsack.least:
-            return Finding(_ENUMERATION)
-        if not knapsack.candidates():
+        if not loose.allows(loose.required) or loose.length(loose.candidates()) < knapsack.least:
             return Finding(_ENUMERATION)
         lengths = Coverage.of_gains(np.array(knapsack.lengths, np.int64))
         run = self._run(backend_of(self.solver), Deadline(self.seconds))
@@ -109,9 +108,7 @@ class Prover:
 
 def _try_all(problem: Problem, threshold: Fraction, deadline: Deadline) -> Finding:
     knapsack, objective = problem
-    if knapsack.allows(()) and objective.value(()) > threshold:
-        return Finding(_ENUMERATION, ())
-    for selection in extracts(knapsack):
+    for selection in chain([knapsack.required], extracts(knapsack)):
         if deadline.passed():
             return Finding(_ENUMERATION, doubt=str(Reason.TIME_LIMIT))
         if knapsack.allows(selection) and objective.value(selection) > threshold:

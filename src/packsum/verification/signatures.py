@@ -16,13 +16,14 @@ from packsum.corpora.meeting import REFERENCE_KINDS
 from packsum.document import GIVEN, Document
 from packsum.errors import InputError
 from packsum.metrics import METRICS
-from packsum.metrics.scoring import MULTI_REF, NGRAM_MODES
+from packsum.metrics.scoring import AGAINST, MULTI_REF, NGRAM_MODES
 from packsum.pipeline.goal import Goal
 from packsum.signature import REFERENCE_COUNT
 from packsum.text.stems import STEMMERS
 from packsum.text.tokens import TOKENIZERS
 
 _OPTIONS = {
+    "against": ("against", AGAINST),
     "ngrams": ("ngrams", NGRAM_MODES),
     "multi-ref": ("multi_ref", MULTI_REF),
     "stem": ("stemmer", STEMMERS),
@@ -59,7 +60,8 @@ class StoredSignature:
         if len(settings) != self.text.count("|") or not {"budget", "fill"} <= settings.keys():
             raise InputError("its signature is not one that packsum writes")
         metric = options.pop("metric", None)
-        if all(part.rpartition("*")[2] in METRICS for part in self.metric.split("+")):
+        names = {part.rpartition("*")[2] for part in self.metric.split("+")}
+        if names <= METRICS.keys() and "function" not in settings:
             metric = self.metric
         elif metric is None:
             raise _not_built_in("metric", self.metric)
@@ -68,6 +70,8 @@ class StoredSignature:
                 options[option] = settings[key]
             elif key in settings and options.get(option) is None:
                 raise _not_built_in(option, settings[key])
+        if "within" in settings:
+            options["within"] = settings["within"]
         goal = Goal.parse(metric, settings["budget"], fill=settings["fill"], **options)
         if goal.metric.name != self.metric:
             raise InputError(f"its metric is {self.metric}, and not {goal.metric.name}")
