@@ -117,6 +117,9 @@ def test_the_wrong_input():
     assert "input may be wrong" in failure([replace(OWL, id="fox")], line)
     alike = replace(FOX, utterances=[*TEXTS[:3], "it snowed today"])
     assert failure([alike], line).startswith("undecided: it holds on this text, but its digest")
+    assert str(verified([alike], [line], digests=False)).endswith(
+        "0 undecided; not checked: digests"
+    )
     assert "has nrefs:1, where" in failure([replace(FOX, references=FOX.references * 2)], line)
 
 

@@ -28,7 +28,7 @@ def verify(
     sample: int | None = None,
     seed: int = defaults.SEED,
     metric: GivenMetric | None = None,
-    labelled_by: str | None = None,
+    digests: bool = True,
     each: "Callable[[Check], object] | None" = None,
     jobs: int | None = None,
     progress: bool | None = None,
@@ -45,7 +45,7 @@ def verify(
         sample: How many lines to draw at random. The default is all.
         seed: For the sample.
         metric: Your own, for the lines that were made with it.
-        labelled_by: The name of your own solver, if it made the labels. Their digests hold it.
+        digests: False ignores them. Those of labels from your own solver cannot be checked.
         each: Gets each line's `Check`, in order, as soon as it is made.
         jobs: How many processes. The default is one for each core.
         progress: Whether to show it. By default it appears after a short wait.
@@ -77,10 +77,10 @@ def verify(
     prover = Prover(name_in(GENERAL_SOLVERS, solver, "general solver"), seconds)
     checker, tally = Checker(prover, {**scoring, "metric": metric}), Verification()
     labellers = {name: known.ranks for name, known in solvers_by_name().items()}
-    digests = Digests(labellers | ({labelled_by: True} if labelled_by else {}))
     lines = path_of(results) if isinstance(results, str | os.PathLike) else results
 
-    with contextlib.closing(Matcher(checker, digests, tally)) as matcher:
+    matcher = Matcher(checker, Digests(labellers) if digests else None, tally)
+    with contextlib.closing(matcher):
         if not (total := matcher.take_lines(numbered_texts(lines), sample, seed)):
             name = f"{lines}: " if isinstance(lines, os.PathLike) else ""
             raise InputError(f"{name}there are no results to check")

@@ -33,7 +33,11 @@ from packsum.cli.display import echo, release_notes
 @click.option("--seed", type=int, default=defaults.SEED, show_default=True, help="For --sample.")
 @click.option("--stemmer", metavar="porter:FILE", help="For results that used such a file.")
 @click.option("--encoder", metavar="NAME_OR_FOLDER", help="For embedding, if not the default one.")
-@click.option("--labelled-by", metavar="NAME", help="Your own solver, if it made the labels.")
+@click.option(
+    "--digests/--no-digests",
+    default=True,
+    help="Whether a label's digest must be its document's. Turn it off for your own solver's.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each line checked.")
 @options.jobs
 @click.pass_context

@@ -32,7 +32,7 @@ class Pair(NamedTuple):
     line: Line
     document: Document
     has_digest: bool | None
-    """Whether the line's digest is the document's. None if the line has none."""
+    """Whether the line's digest is the document's. None if it has none that can be checked."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Checker:
             return check._replace(reason=f"{check.reason}; {_FOREIGN}, so the input may be wrong")
         reason = (
             f"it holds on this text, but {_FOREIGN}: it was made from other input, or was "
-            "changed, or needs --labelled-by"
+            "changed, or is from your own solver and needs --no-digests"
         )
         return check._replace(verdict=Verdict.UNDECIDED, reason=reason)
 

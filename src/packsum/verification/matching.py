@@ -7,9 +7,10 @@ import json
 import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from functools import partial
+from itertools import chain, product
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from packsum.document import Document
 from packsum.errors import InputError
@@ -38,7 +39,7 @@ _TABLES = """
 
 
 class Matcher:
-    def __init__(self, checker: Checker, digests: Digests, tally: Verification) -> None:
+    def __init__(self, checker: Checker, digests: Digests | None, tally: Verification) -> None:
         self._checker, self._digests, self._tally = checker, digests, tally
         self._database = sqlite3.connect("")
         self._database.executescript(_TABLES)
@@ -127,28 +128,30 @@ class Matcher:
             absent = f"the input has no document with this id{unread}"
             raise InputError(json.loads(misfit[0]) if misfit else absent)
 
-        def explains(content: list[str], in_full: bool = True) -> bool:
-            return self._digests.explain(line, goal, content, in_full=in_full)
-
-        if len(found) == 1:
-            content, document = pickle.loads(found[0][0])
-            return document, None if line.get("digest") is None else explains(content)
-        if line.get("digest") is None or not isinstance(line.get("labels"), list):
+        content, document = pickle.loads(found[0][0])
+        # A user's function may give another digest in each run.
+        if self._digests and line.get("digest") and not StoredSignature(line["signature"]).is_own:
+            explains = partial(self._digests.explain, line, goal)
+            if len(found) == 1:
+                return document, explains(content, in_full=True)
+            return self._among_namesakes(line, explains), True
+        self._tally.skips_digests |= bool(line.get("digest"))
+        if len(found) > 1:
             raise InputError("several documents have this id, and it has no digest to tell which")
-        tests: list[Callable[[list[str], Document], bool]] = [
-            lambda content, _: explains(content, in_full=False),
-            lambda content, it: self._checker.has_true_scores(line, it) and explains(content),
-        ]
-        # Lines mostly come in the documents' order, so the search starts at the last match.
-        query = f"SELECT rowid, document FROM documents {where} AND size = ? AND rowid"
-        for test in tests:
-            for side in ">=", "<":
-                given = *key, len(line["labels"]), self._last_match
-                for row, kept in self._run(f"{query} {side} ? ORDER BY rowid", given):
-                    content, document = pickle.loads(kept)
-                    if test(content, document):
-                        self._last_match = row
-                        return document, True
+        return document, None
+
+    def _among_namesakes(self, line: Line, explains: Callable[..., bool]) -> Document:
+        """Lines mostly come in the documents' order, so the search starts at the last match."""
+        size = len(labels) if isinstance(labels := line.get("labels"), list) else None
+        given = *_key(line["id"], line["signature"]), size, self._last_match
+        query = "SELECT rowid, document FROM documents WHERE id = ? AND signature = ? AND size = ?"
+        for in_full, side in product([False, True], [">=", "<"]):
+            for row, kept in self._run(f"{query} AND rowid {side} ? ORDER BY rowid", given):
+                content, document = pickle.loads(kept)
+                is_worth_trying = not in_full or self._checker.has_true_scores(line, document)
+                if is_worth_trying and explains(content, in_full=in_full):
+                    self._last_match = row
+                    return cast(Document, document)
         raise InputError("several documents have this id, and its digest is that of none")
 
 

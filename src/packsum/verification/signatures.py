@@ -50,6 +50,11 @@ class StoredSignature:
     def is_version_1(self) -> bool:
         return "lang" not in self.settings
 
+    @property
+    def is_own(self) -> bool:
+        """Whether its metric is made from a user's function."""
+        return "function" in self.settings
+
     def goal(self, own: Mapping[str, Any]) -> Goal:
         """`own` has the user's options, for what a signature can only name.
 
@@ -61,7 +66,7 @@ class StoredSignature:
             raise InputError("its signature is not one that packsum writes")
         metric = options.pop("metric", None)
         names = {part.rpartition("*")[2] for part in self.metric.split("+")}
-        if names <= METRICS.keys() and "function" not in settings:
+        if names <= METRICS.keys() and not self.is_own:
             metric = self.metric
         elif metric is None:
             raise _not_built_in("metric", self.metric)

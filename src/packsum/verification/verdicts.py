@@ -56,6 +56,7 @@ class Verification:
     documents: int = 0
     """In the input."""
     has_top: bool = False
+    skips_digests: bool = False
     confirmed_by_status: Counter[str] = field(default_factory=Counter)
     failures: list[Check] = field(default_factory=list)
     """The refuted and the undecided lines."""
@@ -98,6 +99,7 @@ class Verification:
             "documents with no line": self.documents - self.lines - self.errors,
         }
         notes = [f"{name} ({count:,})" for name, count in unchecked.items() if count > 0]
+        notes += ["digests"] * self.skips_digests
         notes += ["whether top misses a runner-up or a tie"] * self.has_top
         summary = f"{confirmed}, {self.refuted:,} refuted, {self.undecided:,} undecided"
         return "; not checked: ".join(filter(None, [summary, ", ".join(notes)]))
