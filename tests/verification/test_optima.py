@@ -45,11 +45,13 @@ def checks_of(text, lines, **options):
     return checks
 
 
-def hold_to_brute_force(metric, seed, solver):
+def hold_to_brute_force(metric, seed, solver, method=None):
     rng = Random(f"{metric} {seed}")
     mode = rng.choice(["text", "text", "utterance"]) if metric in N_GRAMS else "text"
     case = varied_case(seed, "wp" if "w" in metric else "f", mode=mode)
     multi_ref = rng.choice(["pooled", "pooled", "best"])
+    if method == "table":
+        case, multi_ref = varied_case(seed, "f", fill=rng.choice(["none", "60%", "100%"])), "best"
     goal = Goal.parse(metric, case.budget, fill=case.fill, ngrams=mode, multi_ref=multi_ref)
     line, scores = partial(line_of, case.document, goal), case.exact_scores(metric, multi_ref)
     claims = [(line((), None, status="infeasible"), not scores)]
@@ -68,7 +70,7 @@ def hold_to_brute_force(metric, seed, solver):
     for (claim, is_true), check in zip(claims, checks, strict=True):
         assert check.verdict == ("confirmed" if is_true else "refuted"), (seed, claim, check)
         if claim["status"] != "infeasible":
-            assert check.method == solver, (seed, claim)
+            assert check.method == (method or solver), (seed, claim)
         if not is_true:
             assert check.better_score == float(scores[check.better])
             assert claim["bound"] is None or check.better_score > claim["bound"]
@@ -84,6 +86,13 @@ def test_confirms_exactly_the_true_claims(metric):
 def test_every_solver_confirms_exactly_the_true_claims(metric):
     for seed, solver in enumerate(["highs", "scip", "cpsat"] * 3 + ["cbc"], 1):
         hold_to_brute_force(metric, seed, solver)
+
+
+@pytest.mark.parametrize("metric", ["rouge-l:f", "rouge-l:r"])
+def test_the_lcs_table_confirms_exactly_the_true_claims(metric, monkeypatch):
+    monkeypatch.setattr(proving, "find_better", lambda *_: Solution(reason=Reason.TOO_LARGE))
+    for seed in range(15):
+        hold_to_brute_force(metric, seed, "highs", "table")
 
 
 @pytest.mark.parametrize("metric", [DEFAULT, "rouge-lsum:f+0.5*rouge-2:r"])

@@ -15,6 +15,7 @@ from packsum.runtime import interrupts
 from packsum.text.separators import has_separators
 from packsum.text.tokenized import TokenizedDocument
 from packsum.verification.claims import Contradiction, Facts, Line
+from packsum.verification.lcs_table import LcsTable
 from packsum.verification.proving import Prover
 from packsum.verification.signatures import StoredSignature
 from packsum.verification.terms import sums_of
@@ -93,7 +94,8 @@ class Checker:
             if line["status"] == Status.FEASIBLE:
                 claim, breach = "no extract passes its bound", "passes its bound"
                 threshold = max(threshold, Fraction(line["bound"]) + Fraction(_PRINTED))
-            finding = search(sums_of(goal.metric, text, knapsack), known, threshold)
+            stated = goal.metric, text, knapsack
+            finding = search(sums_of(*stated), known, threshold, LcsTable.of(*stated))
         check = check._replace(method=finding.method)
         if finding.doubt:
             reason = f"its score is right, but it is not shown that {claim}: {finding.doubt}"

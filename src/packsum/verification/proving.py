@@ -1,4 +1,4 @@
-"""The search for a counterexample: by a general solver, or else by trying every extract."""
+"""The search for a counterexample: by a general solver, or else by a plain exact method."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,9 +18,10 @@ from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.params import Params
 from packsum.oracle.subsets.enumeration import are_few, extracts
 from packsum.problem import Problem, Reason, Value
-from packsum.runtime.deadline import Deadline
+from packsum.runtime.deadline import Deadline, OutOfTime
+from packsum.verification.lcs_table import LcsTable
 
-_ENUMERATION = "enumeration"
+_ENUMERATION, _TABLE = "enumeration", "table"
 
 
 class Finding(NamedTuple):
@@ -65,6 +66,7 @@ class Prover:
         sums: Iterable[Sequence[Term]] | None,
         known: Selection,
         threshold: Fraction,
+        table: LcsTable | None = None,
     ) -> Finding:
         """One whose `score` passes `threshold`. That of the allowed extract `known` does not."""
         backend, deadline = backend_of(self.solver), Deadline(self.seconds)
@@ -72,7 +74,7 @@ class Prover:
         can_try_all = are_few(problem.knapsack, self.params.most_extracts)
         doubt = f"no program states this metric, and {Reason.TOO_MANY_EXTRACTS}"
         if sums is not None:
-            run = self._run(backend, deadline.share(0.5 if can_try_all else 1))
+            run = self._run(backend, deadline.share(0.1 if table else 0.5 if can_try_all else 1))
             for terms in sums:
                 found = find_better(problem, terms, known, threshold, run)
                 if found.selection:
@@ -82,6 +84,8 @@ class Prover:
                     break
             else:
                 return Finding(self.solver)
+        if table:
+            return _fill_table(problem, table, threshold, deadline)
         if can_try_all:
             return _try_all(problem, threshold, deadline)
         return Finding(self.solver, doubt=doubt)
@@ -104,6 +108,23 @@ class Prover:
 
     def _run(self, backend: Backend, deadline: Deadline) -> Run:
         return partial(run_program, backend=backend, deadline=deadline, params=self.params)
+
+
+def _fill_table(
+    problem: Problem, table: LcsTable, threshold: Fraction, deadline: Deadline
+) -> Finding:
+    doubt = None
+    try:
+        for selection in table.above(threshold, deadline):
+            if (
+                problem.knapsack.allows(selection)
+                and problem.objective.value(selection) > threshold
+            ):
+                return Finding(_TABLE, selection)
+            doubt = str(Reason.NO_PROOF)
+    except OutOfTime:
+        doubt = str(Reason.TIME_LIMIT)
+    return Finding(_TABLE, doubt=doubt)
 
 
 def _try_all(problem: Problem, threshold: Fraction, deadline: Deadline) -> Finding:

@@ -27,7 +27,7 @@ class Check(NamedTuple):
     status: str | None = None
     """What the line says of itself."""
     method: str | None = None
-    """The solver, or `enumeration`, if it came to a search."""
+    """The solver, `enumeration` or `table`, if it came to a search."""
     better: Selection | None = None
     """An extract that refutes the line."""
     better_score: float | None = None
