@@ -7,6 +7,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import packsum
@@ -72,8 +74,7 @@ def test_version_1_is_not_refuted_for_its_separators():
     ("change", "reason"),
     [
         ({"score": 1.9, "bound": 1.9}, "its extract scores 1.83"),
-        ({"score": float("nan")}, "not nan"),
-        ({"score": "high"}, "not high"),
+        ({"score": float("nan")}, "not None"),
         ({"bound": 2}, "its bound is not its score"),
         ({"bound": None}, "its bound is not its score"),
         ({"status": "feasible", "bound": 1}, "its own extract passes its bound"),
@@ -82,8 +83,6 @@ def test_version_1_is_not_refuted_for_its_separators():
         ({"selection": [1, 1]}, "ascending indices from 0 to 3"),
         ({"selection": [-3, 2]}, "ascending indices"),
         ({"selection": [1, 4]}, "ascending indices"),
-        ({"selection": [True, 2]}, "no list of indices"),
-        ({"selection": None}, "no list of indices"),
         ({"length": 5}, "length is 6, not 5"),
         ({"labels": [1, 0, 1, 0]}, "labels is wrong"),
         ({"soft_labels": [0, 1, 1, 0]}, "soft_labels are not"),
@@ -100,6 +99,23 @@ def test_a_false_field_is_refuted(change, reason):
     found = failure([FOX], line)
     assert found.startswith("refuted")
     assert reason in found
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"score": "high"}, {"selection": [True, 2]}, {"selection": None}, {"status": ["optimal"]}],
+)
+def test_a_field_that_cannot_be_read_is_undecided(change):
+    assert failure([FOX], labels(FOX)[0] | change).startswith("undecided")
+
+
+def test_results_that_pandas_saved_again(tmp_path):
+    documents = [replace(FOX, id="7"), replace(OWL, id="8")]
+    table = pd.DataFrame(labels(*documents, top=3)).astype({"id": int, "length": float})
+    table["selection"] = [np.array(each, float) for each in table["selection"]]
+    table.to_json(tmp_path / "labels.json", orient="records", indent=1)
+    assert verified(documents, tmp_path / "labels.json").confirmed == 2
+    assert verified(documents, table.to_dict("records")).confirmed == 2
 
 
 def test_a_heuristic_confirms_no_optimum_and_is_refuted_if_it_claims_one():

@@ -14,7 +14,7 @@ from packsum.problem import Status
 from packsum.runtime import interrupts
 from packsum.text.separators import has_separators
 from packsum.text.tokenized import TokenizedDocument
-from packsum.verification.claims import Contradiction, Facts, Line
+from packsum.verification.claims import Contradiction, Facts, Line, indices
 from packsum.verification.lcs_table import LcsTable
 from packsum.verification.proving import Prover
 from packsum.verification.signatures import StoredSignature
@@ -82,7 +82,7 @@ class Checker:
         goal = self.goal(line["signature"])
         facts = _facts(goal, text := goal.tokenize(document))
         facts.check(line)
-        knapsack, score, known = facts.knapsack, facts.score, tuple(line["selection"])
+        knapsack, score, known = facts.knapsack, facts.score, indices(line)
         if line["status"] == Status.INFEASIBLE:
             claim, breach = "no extract is allowed", "is allowed"
             finding = self.prover.any_extract(knapsack)

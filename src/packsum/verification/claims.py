@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from packsum.document import Selection
+from packsum.errors import InputError
 from packsum.knapsack import Knapsack
 from packsum.problem import Status
 
@@ -30,9 +31,9 @@ class Facts:
 
     def check(self, line: Line) -> None:
         """Raises `Contradiction` for the first field that is wrong."""
-        selection, bound = line["selection"], line.get("bound")
+        selection, bound = indices(line), line.get("bound")
         if line["status"] == Status.INFEASIBLE:
-            if selection != [] or line["score"] is not None or bound is not None or line.get("top"):
+            if selection or line["score"] is not None or bound is not None or line.get("top"):
                 raise Contradiction("it is infeasible, and yet has an extract, a score or a bound")
         else:
             score = self._rescored(line, "its extract")
@@ -59,8 +60,8 @@ class Facts:
         if not isinstance(top, list) or not all(isinstance(each, dict) for each in top):
             raise Contradiction("its field top is no list of extracts")
         scores = [self._rescored(each, f"extract {n} of top") for n, each in enumerate(top, 1)]
-        listed = [tuple(each["selection"]) for each in top]
-        if line["status"] != Status.INFEASIBLE and listed[:1] != [tuple(line["selection"])]:
+        listed = list(map(indices, top))
+        if line["status"] != Status.INFEASIBLE and listed[:1] != [indices(line)]:
             raise Contradiction("top does not start with its extract")
         if len(set(listed)) < len(listed):
             raise Contradiction("top lists an extract twice")
@@ -73,9 +74,7 @@ class Facts:
             raise Contradiction("soft_labels are not the shares of top")
 
     def _rescored(self, claim: Line, name: str) -> Fraction:
-        selection, knapsack = claim.get("selection"), self.knapsack
-        if not isinstance(selection, list) or any(type(j) is not int for j in selection):
-            raise Contradiction(f"{name} is no list of indices")
+        selection, knapsack = indices(claim, name), self.knapsack
         count = len(knapsack.lengths)
         if any(one >= later for one, later in pairwise([-1, *selection, count])):
             raise Contradiction(f"{name} needs ascending indices from 0 to {count - 1}")
@@ -87,12 +86,20 @@ class Facts:
             raise Contradiction(
                 f"{name} has an empty or excluded utterance, or lacks a required one"
             )
-        if not self._is_near(claim.get("score"), score := self.score(tuple(selection))):
+        if not self._is_near(claim.get("score"), score := self.score(selection)):
             raise Contradiction(f"{name} scores {float(score)}, not {claim.get('score')}")
         return score
 
     def _is_near(self, printed: Any, true: Fraction) -> bool:
         return _is_number(printed) and abs(Fraction(printed) - true) <= self.tolerance
+
+
+def indices(claim: Line, name: str = "its extract") -> Selection:
+    """Raises `InputError` if its `selection` cannot be read as one."""
+    given = claim.get("selection")
+    if not isinstance(given, list) or not all(_is_number(j) and j % 1 == 0 for j in given):
+        raise InputError(f"{name} is no list of indices")
+    return tuple(map(int, given))
 
 
 def _is_number(value: object) -> bool:
