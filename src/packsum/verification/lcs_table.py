@@ -58,7 +58,7 @@ class LcsTable:
         A threshold with a large denominator is rounded down. May raise `OutOfTime`.
         """
         q = min(threshold.denominator, _LARGEST_DENOMINATOR)
-        p = math.floor(min(threshold, 1) * q)
+        p = math.floor(min(threshold, Fraction(1)) * q)
         gain, cost = (q, 0) if self.is_recall else (2 * q, p)
         for reference in self.references:
             tables = self._fill(reference, gain, cost, deadline)

@@ -65,8 +65,8 @@ class StoredSignature:
         if len(settings) != self.text.count("|") or not {"budget", "fill"} <= settings.keys():
             raise InputError("its signature is not one that packsum writes")
         metric = options.pop("metric", None)
-        names = {part.rpartition("*")[2] for part in self.metric.split("+")}
-        if names <= METRICS.keys() and not self.is_own:
+        parts = {part.rpartition("*")[2] for part in self.metric.split("+")}
+        if parts <= METRICS.keys() and not self.is_own:
             metric = self.metric
         elif metric is None:
             raise _not_built_in("metric", self.metric)
