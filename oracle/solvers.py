@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, Protocol, Self
 
 from packsum.errors import InputError
-from packsum.oracle.objectives.capabilities import HasAlternatives, has_program, offers
+from packsum.oracle.objectives.capabilities import HasAlternatives, HasSummands, alternatives_of, has_program, is_stated, offers
 from packsum.oracle.own import loading
 from packsum.oracle.own.answers import Attempt, Progress
 from packsum.oracle.own.identity import identity
@@ -153,8 +153,9 @@ class BuiltIn(Solver):
 class _WholeProgram(BuiltIn):
     def refusal(self, problem: Problem) -> str | None:
         whole = problem.objective
-        parts = whole.alternatives() if offers(whole, HasAlternatives) else [(whole, 1)]
-        if all(has_program(part) for part, _ in parts):
+        if offers(whole, HasSummands) and all(is_stated(part) for part, _ in whole.summands()):
+            return None
+        if all(has_program(part) for part, _ in alternatives_of(whole)):
             return None
         return f"the solver {self.name} cannot take this metric; auto and greedy can"
 

@@ -10,7 +10,8 @@ from packsum.oracle.mip.charnes_cooper import add_linearized, charnes_cooper
 from packsum.oracle.mip.dinkelbach import dinkelbach, subproblem
 from packsum.oracle.mip.model import add_problem
 from packsum.oracle.mip.program import Backend, Program, run_program
-from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, offers
+from packsum.oracle.mip.ratio_sums import maximize_sum
+from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, HasSummands, is_stated, offers
 from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings
@@ -21,7 +22,7 @@ from packsum.runtime.deadline import Deadline
 def solve_on(
     backend: Backend, problem: Problem, deadline: Deadline, settings: Settings, params: Params
 ) -> Solution:
-    """What `backend` makes of `problem`, with no reduction. Its objective `has_program`."""
+    """What `backend` makes of `problem`, with no reduction. It `has_program`, or sums ratios."""
     run = partial(run_program, backend=backend, deadline=deadline, params=params)
 
     def solve(knapsack: Knapsack, coverage: Coverage, _: Selection = ()) -> Solution:
@@ -33,6 +34,8 @@ def solve_on(
     if offers(objective, HasFacility):
         start = settings.start or problem.start()
         return solve_assignment(knapsack, objective.as_facility(), start, run)
+    if not is_stated(objective) and offers(objective, HasSummands):
+        return maximize_sum(problem, objective.summands(), run)
     if settings.method == CHARNES_COOPER:
         return charnes_cooper(knapsack, ratio_of(objective), run)
     return dinkelbach(knapsack, ratio_of(objective), solve, deadline)

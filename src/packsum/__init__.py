@@ -10,6 +10,7 @@ if _Path(__file__).with_name("oracle").is_file():
 
 if TYPE_CHECKING:
     from packsum.api import CorpusScores, evaluate, label, score, score_all, solve, summarize
+    from packsum.api.verifying import verify
     from packsum.budget import Budget
     from packsum.document import Document, Utterance
     from packsum.errors import (
@@ -46,3 +47,4 @@ __all__ = ["MMR", "Budget", "Document", "Embeddings", "Extract", "OracleExtract"
 __all__ += ["CorpusScores", "DownloadError", "InputError", "PacksumError", "SolverError", "Status"]
 __all__ += ["Concepts", "FacilityLocation", "UnfinishedReport"]
 __all__ += ["__version__", "evaluate", "label", "load", "score", "score_all", "solve", "summarize"]
+__all__ += ["verify"]

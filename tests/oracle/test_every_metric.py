@@ -87,6 +87,14 @@ def test_a_solver_that_cannot_take_the_metric_says_so(solver):
         packsum.solve(packsum.load("sample")[0], "rouge-l", budget="2u", solver=solver)
 
 
+@pytest.mark.parametrize("solver", ["highs", "scip", "cpsat", "cbc"])
+def test_a_general_solver_takes_a_sum_of_f(solver):
+    for seed in range(3):
+        case, metric = varied_case(seed, "f"), "rouge-1:f+rouge-2:f"
+        best, scores = case.solve(metric=metric, solver=solver), case.exact_scores(metric)
+        assert best.score == best.bound == (float(max(scores.values())) if scores else None), case
+
+
 def test_a_large_search_is_no_worse_than_greedy():
     meeting = packsum.load("sample:kettle")[0]
     found, greedy = (
