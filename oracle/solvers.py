@@ -9,7 +9,14 @@ from importlib import import_module
 from typing import Any, Protocol, Self
 
 from packsum.errors import InputError
-from packsum.oracle.objectives.capabilities import HasAlternatives, HasSummands, alternatives_of, has_program, is_stated, offers
+from packsum.oracle.objectives.capabilities import (
+    HasAlternatives,
+    HasSummands,
+    alternatives_of,
+    has_program,
+    is_stated,
+    offers,
+)
 from packsum.oracle.own import loading
 from packsum.oracle.own.answers import Attempt, Progress
 from packsum.oracle.own.identity import identity

@@ -76,6 +76,8 @@ class Term(NamedTuple):
     """Adds rows, and gives a form of factors above 0 whose maximum for an extract is its hits."""
     denominator: Linear
     least: int = 1
+    improvers: Callable[[Selection], set[int]] | None = None
+    """For hits that are rounded up: an extract with more true hits has one of these utterances."""
 
 
 def term_of(part: Scaled, knapsack: Knapsack) -> Term:
@@ -105,8 +107,8 @@ def find_better(
 ) -> Solution:
     """An extract worth more than `threshold`, or that as the `bound`, or the `reason` for neither.
 
-    `known` is allowed, and worth no more than `threshold`. The sum of `terms` is nowhere above the
-    problem's objective, and the bound is for that sum.
+    `known` is allowed, and worth no more than `threshold`. The sum of `terms` is, before any
+    rounding, nowhere above the problem's objective, and the bound is for that sum.
     """
     knapsack, objective = problem
     if not knapsack.candidates():
@@ -143,6 +145,7 @@ class _Profile(NamedTuple):
     """All of an extract that its sum depends on."""
 
     hits: list[int]
+    improvers: list[set[int] | None]
     denominators: list[int]
     place: list[int]
     """On each axis of a box."""
@@ -177,6 +180,7 @@ class _Ratios:
     def profile(self, selection: Selection) -> _Profile:
         return _Profile(
             [term.hits(selection) for term in self.terms],
+            [term.improvers(selection) if term.improvers else None for term in self.terms],
             [term.denominator.at(selection) for term in self.terms],
             [axis.at(selection) for axis in self.axes],
         )
@@ -251,7 +255,11 @@ class _Ratios:
         ways, name = [stay], len(program.variables)
         for t, (v, count) in enumerate(zip(hits, profile.hits, strict=True)):
             ways.append(program.variable(f"more_{name}_{t}", whole=True))
-            program.at_most([(ways[-1], count + 1), (v, -1)], 0)
+            if (improvers := profile.improvers[t]) is None:
+                program.at_most([(ways[-1], count + 1), (v, -1)], 0)
+            else:
+                chosen = [(x, -1) for j, x in program.choices.items() if j in improvers]
+                program.at_most([(ways[-1], 1), *chosen], 0)
         sizes = {
             tuple(term.denominator.size): at - term.denominator.base
             for term, at in zip(self.terms, profile.denominators, strict=True)

@@ -11,7 +11,13 @@ from packsum.oracle.mip.dinkelbach import dinkelbach, subproblem
 from packsum.oracle.mip.model import add_problem
 from packsum.oracle.mip.program import Backend, Program, run_program
 from packsum.oracle.mip.ratio_sums import maximize_sum
-from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, HasSummands, is_stated, offers
+from packsum.oracle.objectives.capabilities import (
+    HasCoverage,
+    HasFacility,
+    HasSummands,
+    is_stated,
+    offers,
+)
 from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings

@@ -33,8 +33,8 @@ else:
     # Loaded on first use, so that the command can take over Ctrl-C before anything slow.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            homes = "version errors document budget extract mmr.system inputs metrics api"
-            for home in homes.split():
+            homes = "version errors document budget extract oracle.own.answers oracle.own.view"
+            for home in f"{homes} mmr.system inputs metrics api".split():
                 if hasattr(module := import_module(f"{__name__}.{home}"), name):
                     return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -45,6 +45,6 @@ else:
 
 __all__ = ["MMR", "Budget", "Document", "Embeddings", "Extract", "OracleExtract", "Utterance"]
 __all__ += ["CorpusScores", "DownloadError", "InputError", "PacksumError", "SolverError", "Status"]
-__all__ += ["Concepts", "FacilityLocation", "UnfinishedReport"]
-__all__ += ["__version__", "evaluate", "label", "load", "score", "score_all", "solve", "summarize"]
-__all__ += ["verify"]
+__all__ += ["Answer", "Concepts", "FacilityLocation", "ProblemView", "UnfinishedReport"]
+__all__ += ["evaluate", "label", "load", "score", "score_all", "solve", "summarize", "verify"]
+__all__ += ["__version__"]

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from packsum import defaults
@@ -16,7 +17,7 @@ from packsum.registry import name_in
 if TYPE_CHECKING:
     from packsum.verification.verdicts import Check, Verification
 
-GENERAL_SOLVERS = "highs", "scip", "cpsat", "cbc"
+GENERAL_SOLVERS = "highs", "scip", "cpsat", "cbc", "gurobi"
 
 
 def verify(
@@ -40,7 +41,7 @@ def verify(
         source: The input that the results were made from, as `load` takes it.
         results: A file from `label` or `oracle --json`, or its lines as dicts, or what `solve`
             returned for each document. Each is checked under its own signature.
-        solver: `highs`, `scip`, `cpsat` or `cbc`.
+        solver: `highs`, `scip`, `cpsat`, `cbc` or `gurobi`.
         time_limit: In seconds, for each line.
         sample: How many lines to draw at random. The default is all.
         seed: For the sample.
@@ -58,6 +59,7 @@ def verify(
     Raises:
         InputError: If the input or the results cannot be read at all, or there are no results.
     """
+    from packsum.labels.reading import read_lines
     from packsum.runtime.progress import progress_bar
     from packsum.runtime.workers import Workers
     from packsum.verification.checking import Checker
@@ -78,6 +80,8 @@ def verify(
     checker, tally = Checker(prover, {**scoring, "metric": metric}), Verification()
     labellers = {name: known.ranks for name, known in solvers_by_name().items()}
     lines = path_of(results) if isinstance(results, str | os.PathLike) else results
+    if isinstance(lines, Path) and lines.suffix.lower() == ".parquet":
+        lines = read_lines(lines)
 
     matcher = Matcher(checker, Digests(labellers) if digests else None, tally)
     with contextlib.closing(matcher):

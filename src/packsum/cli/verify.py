@@ -33,6 +33,7 @@ from packsum.cli.display import echo, release_notes
 @click.option("--seed", type=int, default=defaults.SEED, show_default=True, help="For --sample.")
 @click.option("--stemmer", metavar="porter:FILE", help="For results that used such a file.")
 @click.option("--encoder", metavar="NAME_OR_FOLDER", help="For embedding, if not the default one.")
+@click.option("--length-tokenizer", metavar="NAME_OR_FILE", help="For results that used one.")
 @click.option(
     "--digests/--no-digests",
     default=True,

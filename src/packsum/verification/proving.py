@@ -45,12 +45,9 @@ def backend_of(solver: str) -> Backend:
         from packsum.oracle.mip import cpsat
 
         return cpsat.run
-    from ortools.math_opt import parameters_pb2
-
     from packsum.oracle.mip import mathopt
 
-    kind = {"scip": "gscip"}.get(solver, solver).upper()
-    return partial(mathopt.run, getattr(parameters_pb2, f"SOLVER_TYPE_{kind}"))
+    return {"highs": mathopt.highs, "scip": mathopt.scip, "gurobi": mathopt.gurobi}[solver]
 
 
 @dataclass(frozen=True)

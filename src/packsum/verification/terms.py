@@ -8,6 +8,9 @@ from itertools import product
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
+from packsum.metrics.concepts import ConceptCoverage
+from packsum.metrics.embedding import Embedding
+from packsum.metrics.facility import OwnTargets, Targets
 from packsum.metrics.gram_matchers import ngrams, skip_bigrams
 from packsum.metrics.lcs_matchers import SentenceMatcher
 from packsum.metrics.metric import Metric
@@ -15,11 +18,13 @@ from packsum.metrics.rouge import Rouge
 from packsum.metrics.sums import Summed, parts_of
 from packsum.oracle.mip.program import Form, Program
 from packsum.oracle.mip.ratio_sums import Linear, Term, term_of
+from packsum.oracle.mip.target_hits import assignment_term
 from packsum.oracle.mip.token_hits import Seams, Tokens, add_grams, add_lcs, add_union_lcs
 from packsum.oracle.objectives.capabilities import is_stated
 from packsum.text.tokenized import Passage, TokenizedDocument
 
 _SU4_REACH = 5
+_MOST_SIMILARITIES = 500_000  # Each takes a variable, so their program would be too large.
 
 
 def sums_of(
@@ -36,12 +41,43 @@ def sums_of(
             is_pooled = part.scoring.multi_ref == "pooled"
             groups = [text.references] if is_pooled else [[each] for each in text.references]
             terms = [_rouge_term(part, text, references) for references in groups]
+        elif isinstance(part, ConceptCoverage):
+            terms = [_concept_term(part, text)]
+        elif isinstance(part, Embedding | OwnTargets):
+            scorer = part.scorer(text)
+            alternatives = [scorer] if isinstance(scorer, Targets) else scorer.alternatives
+            if any(each.similarities.size > _MOST_SIMILARITIES for each in alternatives):
+                return None
+            terms = list(map(_facility_term, alternatives))
         elif is_stated((scaled := part.scorer(text).objective()).objective):
             terms = [term_of(scaled, knapsack)]
         else:
             return None
         choices.append([term._replace(weight=term.weight * weight) for term in terms])
     return product(*choices)
+
+
+def _concept_term(metric: ConceptCoverage, text: TokenizedDocument) -> Term:
+    """A concept is a target that each of its holders serves in full."""
+    scorer = metric.scorer(text)
+    targets: list[dict[int, Fraction]] = [{} for _ in scorer.weights]
+    for j, concepts in enumerate(scorer.held):
+        for concept in concepts:
+            if weight := scorer.weights[concept]:
+                targets[concept][j] = Fraction(weight, scorer.whole)
+    return assignment_term(targets, len(scorer.held))
+
+
+def _facility_term(scorer: Targets) -> Term:
+    """As in the scorer, a number is the decimal that `repr` prints."""
+    weights = [Fraction(repr(each)) for each in scorer.weights.tolist()]
+    whole = sum(weights)
+    targets = [
+        {j: weight * Fraction(repr(each)) / whole for j, each in enumerate(row.tolist()) if each}
+        for weight, row in zip(weights, scorer.similarities, strict=True)
+        if weight
+    ]
+    return assignment_term(targets, scorer.similarities.shape[1])
 
 
 def _rouge_term(rouge: Rouge, text: TokenizedDocument, references: list[Passage]) -> Term:
