@@ -18,7 +18,7 @@ from numpy import uint64 as unsigned
 from packsum.oracle.facility.presolve import Core
 from packsum.oracle.lagrangian.presolve import FREE, IN, OUT
 from packsum.oracle.objectives.facility import add_excess
-from packsum.oracle.subsets.bound import MARGIN
+from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.runtime.kernel import Floats, Ints, kernel, lean_kernel
 
 _BALANCE = 3.0  # Of the fractions' steps against the multipliers', for similarities that span 1.
@@ -88,9 +88,9 @@ def _critical_density(density: Floats, lengths: Ints, room: int, pivot: float, p
     while size:
         above = equal = kept = 0
         for at in range(size):
-            j = unsigned(pool[at])
-            above += lengths[j] * (density[j] > pivot)
-            equal += lengths[j] * (density[j] == pivot)
+            one = unsigned(pool[at])
+            above += lengths[one] * (density[one] > pivot)
+            equal += lengths[one] * (density[one] == pivot)
         if above <= room < above + equal:
             return pivot
         side = 1.0 if above > room else -1.0

@@ -17,7 +17,7 @@ from packsum.oracle.facility.presolve import TINY, Core, exclude_dominated, pres
 from packsum.oracle.facility.relaxation import relax
 from packsum.oracle.lagrangian.presolve import FREE, IN, OUT
 from packsum.oracle.objectives.facility import Facility, add_excess, raise_to_chosen
-from packsum.oracle.subsets.bound import MARGIN
+from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.problem import Value
 from packsum.runtime.deadline import Deadline
 from packsum.runtime.kernel import Flags, Floats, Ints, kernel
@@ -104,7 +104,7 @@ class Tree:
 
     def _share(self, value: Value) -> float:
         """Just below that of `value`. No extract's is below 0 or above 1."""
-        share = min(Fraction(max(value, 0), self._facility.whole), 2)
+        share = min(Fraction(max(value, 0), self._facility.whole), Fraction(2))
         return float(share) * (1 - MARGIN) - _UNDERFLOW
 
 

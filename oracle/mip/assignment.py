@@ -76,8 +76,8 @@ def solve_assignment(
     best, value, bound, found = start, facility.value(start), facility.ceiling(), Solution()
     no_better: list[Selection] = []
     while value < bound and not found.reason:
-        model = {"knapsack": knapsack, "facility": facility, "base": best, "no_better": no_better}
-        found = run(partial(add_assignment, **model))
+        build = partial(add_assignment, knapsack=knapsack, facility=facility, no_better=no_better)
+        found = run(partial(build, base=best))
         if found.bound is not None:
             bound = min(bound, value + max(found.bound, 0) * step_of(facility))
         if not found.selection or found.selection in (best, *no_better):

@@ -17,12 +17,9 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from packsum.oracle.objectives.coverage import NO_TAIL
+from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.oracle.objectives.terms import OneRatio, Terms, bounding_ratio
 from packsum.runtime.kernel import Flags, Floats, Ints, inner_kernel, sub_kernel
-
-MARGIN = 1e-10
-"""Each term of a bound is raised by this share before any is subtracted from it. That is far more
-than floating point loses, so rounding never discards an extract."""
 
 _MOST_SORTED = 256  # An insertion sort of more could outlast the time limit.
 
