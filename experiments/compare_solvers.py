@@ -1,8 +1,10 @@
-"""Every solver on the same problems: how far are the heuristics from the truth?"""
+"""Solvers on the same problems, each run in isolation, and reported as the field reports them."""
 
 import logging
+import math
+import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,23 +17,96 @@ from packsum.cli import options
 from packsum.cli.run import run
 from packsum.corpora.nxt.local import is_archive
 from packsum.errors import InputError
-from packsum.eval.harness import measure
-from packsum.eval.report import CSV_FILES
-from packsum.eval.systems.solving import Solving
+from packsum.eval.report.csv_files import write_csv
+from packsum.experiments.comparison import tables
+from packsum.experiments.comparison.entrants import entrants_of
+from packsum.experiments.comparison.journal import Journal
+from packsum.experiments.comparison.plots import PLOT_FILES, plot_writers
+from packsum.experiments.comparison.results import SHIFT_SECONDS, Results
+from packsum.experiments.comparison.running import GRACE_SECONDS, Runner, cases_of
+from packsum.experiments.comparison.runs import Job
+from packsum.experiments.comparison.suites import SUITE_HELP, SUITES
 from packsum.experiments.machine import MACHINE_FILE, write_machine
-from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting, conditions_of
-from packsum.experiments.solver_results import plot_genetic, plot_proofs, solver_table
-from packsum.experiments.tables import percent_table
-from packsum.inputs import names_corpus
-from packsum.oracle.solvers import find_solver
+from packsum.experiments.settings import Setting
+from packsum.inputs import names_corpus, several
+from packsum.metrics import GivenMetric
+from packsum.oracle.params import RATIO_METHODS
+from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
-from packsum.registry import look_up
-from packsum.results_folder import ResultsFolder
+from packsum.registry import look_up, name_in
+from packsum.results_folder import ResultsFolder, Writer
+from packsum.runtime.workers import Workers
 
-_log = logging.getLogger("packsum.experiments")
+_SOLVERS = ("auto", "cbc", "cpsat", "highs", "scip", "genetic", "greedy")
+_LADDER = (0.1, 1.0, 10.0, 100.0)
+_GENETIC_SEEDS = 3
+_FRAMES = ("gaps", "summary", "solvers", "runs", "progress")
+_FILES = (*(f"{name}.csv" for name in _FRAMES), "table.tex", MACHINE_FILE, *PLOT_FILES)
 
-_ROWS = {row.name: row for row in ROUGE_ROWS + WP_ROWS}
-_SOLVERS = ("auto", "cbc", "cpsat", "genetic", "greedy")
+
+@dataclass(frozen=True)
+class Comparison(Results):
+    """It prints as a table. `solvers`, `gaps`, `summary`, `runs` and `progress` are data frames."""
+
+    def __str__(self) -> str:
+        return tables.to_text(self)
+
+    def to_latex(self) -> str:
+        """The table, for the package booktabs."""
+        return tables.to_latex(self)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the frames as CSV files, the table and the plots."""
+        writers: dict[str, Writer] = {
+            **{f"{name}.csv": partial(write_csv, getattr(self, name)) for name in _FRAMES},
+            "table.tex": lambda path: path.write_text(self.to_latex(), encoding="utf-8"),
+            MACHINE_FILE: write_machine,
+            **plot_writers(self),
+        }
+        ResultsFolder(Path(folder)).save(writers, outdated=set(_FILES) - set(writers))
+
+
+def compare(
+    solvers: GivenSolver | Sequence[GivenSolver] = _SOLVERS,
+    suite: str = "papers",
+    *,
+    out: str | os.PathLike[str] | None = None,
+    time_limit: float = defaults.TIME_LIMIT,
+    method: str | None = None,
+    seed: int = defaults.SEED,
+    seeds: int | None = None,
+    jobs: int | None = None,
+    ladder: Sequence[float] = _LADDER,
+    shift: float = SHIFT_SECONDS,
+    grace: float = GRACE_SECONDS,
+    fresh: bool = False,
+    **changes: Any,
+) -> Comparison:
+    """Run `solvers`, which are names, functions or objects, on the problems of `suite`.
+
+    The other arguments are the command's options. With `out`, the report is saved there, and a
+    later call goes on from the runs that have ended.
+
+    Raises:
+        InputError: If a setting or a document cannot be used, or a solver cannot be loaded.
+    """
+    limit = Pipeline.parse(time_limit=time_limit).seconds
+    if not all(0 < seconds < math.inf for seconds in (*ladder, shift, grace)):
+        raise InputError("the ladder's limits, the shift and the grace must be seconds above zero")
+    if seeds is not None and seeds < 1:
+        raise InputError(f"seeds must be a whole number above zero, not {seeds!r}")
+    entrants = entrants_of(several(solvers), method and name_in(RATIO_METHODS, method, "method"))
+    cases = cases_of(_settings(look_up(SUITES, suite, "suite"), **changes))
+    runs = []
+    for entrant in entrants:
+        count = seeds or _GENETIC_SEEDS if entrant.name == "genetic" else entrant.is_own and seeds
+        runs += [Job(entrant, case, limit, seed + n) for case in cases for n in range(count or 1)]
+    journal = None if out is None else Journal(ResultsFolder(Path(out), _FILES).path, fresh=fresh)
+    checked = Runner(Workers(jobs).jobs, grace, journal).compare(runs, sorted(set(ladder)))
+    comparison = Comparison(checked, shift)
+    if out is not None:
+        comparison.save(out)
+    return comparison
 
 
 def _listed(name: str, description: str) -> Callable[[options.Command], options.Command]:
@@ -46,84 +121,88 @@ def _listed(name: str, description: str) -> Callable[[options.Command], options.
     )
 
 
+def _ladder(_: object, __: object, given: str) -> list[float]:
+    try:
+        return [] if given.strip().casefold() == "none" else list(map(float, given.split(",")))
+    except ValueError:
+        raise click.BadParameter("give seconds, as in 0.1,1,10, or none") from None
+
+
 @click.command()
+@click.option("--suite", default="papers", show_default=True, metavar="NAME", help=SUITE_HELP)
 @options.corpus
-@_listed("condition", "Rows of Riedhammer et al., 1 to 8.  [default: all; for a file, 1 to 5]")
+@_listed("condition", "Some of the suite's. Those of papers are 1 to 8; for a file, 1 to 5.")
 @_listed("budget", "In place of each condition's budget.")
-@click.option("--metric", metavar="M", help="In place of the paper's Eq. 4 and Eq. 5.")
-@click.option("--ngrams", metavar="MODE", help="[default: distinct; with --metric, text]")
+@click.option("--metric", metavar="M", help="In place of each condition's metric.")
+@click.option("--ngrams", metavar="MODE", help="[default: the condition's; with --metric, text]")
 @click.option("--refs", metavar="KIND", help="In place of each condition's references.")
 @options.fill
-@_listed("solver", f"[default: {','.join(_SOLVERS)}]")
+@_listed("solver", f"Names, or your own as module:name.  [default: {','.join(_SOLVERS)}]")
 @options.method
 @options.time_limit
-@click.option("--seeds", type=click.IntRange(1), default=3, show_default=True, help="For genetic.")
+@click.option(
+    "--seeds", type=int, help="Runs of genetic and of your own.  [default: 3 for genetic, else 1]"
+)
 @options.seed
+@options.jobs
+@click.option(
+    "--ladder",
+    default=",".join(f"{each:g}" for each in _LADDER),
+    show_default=True,
+    callback=_ladder,
+    metavar="S,S,...",
+    help="Shorter limits at which to run again, for the gap against time; or none.",
+)
+@click.option(
+    "--shift", default=SHIFT_SECONDS, show_default=True, metavar="S", help="Of the geometric means."
+)
+@click.option(
+    "--grace",
+    default=GRACE_SECONDS,
+    show_default=True,
+    metavar="S",
+    help="A run is killed so long after its limit.",
+)
+@click.option("--fresh", is_flag=True, help="Repeat the runs that have ended before.")
 @options.out("results/compare-solvers")
-def compare_solvers(
-    solvers: Sequence[str],
-    method: str | None,
-    time_limit: float,
-    seeds: int,
-    seed: int,
-    out: Path,
-    **choices: Any,
-) -> None:
-    """Run the solvers on the same problems. Fails if two of them contradict each other."""
-    systems = {}
-    for name in solvers or _SOLVERS:
-        own_method = method if method in find_solver(name).methods else None
-        oracle = Pipeline.parse(name, time_limit, own_method, seed)
-        name = oracle.solver.name
-        systems[name] = Solving(oracle, seeds=seeds if name == "genetic" else 1)
-    if method and not any(each.pipeline.settings.method for each in systems.values()):
-        raise InputError(f"none of these solvers has the method {method}")
-    if not any(each.pipeline.solver.exact for each in systems.values()):  # A gap needs an optimum.
-        systems = {defaults.SOLVER: Solving(Pipeline.parse(time_limit=time_limit)), **systems}
-    conditions = conditions_of(_settings(**choices))
-    if not solvers and any(each.goal.budget.amount is None for each in conditions):
-        del systems["genetic"]  # It cannot run with no budget.
-    plots = {
-        "proofs.png": plot_proofs,
-        **({"genetic.png": plot_genetic} if "genetic" in systems else {}),
-    }
-    folder = ResultsFolder(out, [*CSV_FILES, MACHINE_FILE, *plots])
-
-    report = replace(measure(conditions, systems, progress=True), about_solvers=True)
-    drawn = {name: partial(plot, report) for name, plot in plots.items()}
-    folder.save({**report.csv_writers(), MACHINE_FILE: write_machine, **drawn})
-    if "genetic.png" not in plots:
-        folder.remove("genetic.png")
-    _log.info("wrote the report and plots to %s", out)
-    headings = "; ".join(dict.fromkeys(each.goal.metric.heading for each in conditions))
-    click.echo(f"{headings}\n\n{percent_table(report, conditions)}\n\n{solver_table(report)}")
+def compare_solvers(solvers: Sequence[str], out: Path, **choices: Any) -> None:
+    """Run solvers on the same problems. It exits with 1 if a built-in one's bound is false."""
+    comparison = compare(solvers or _SOLVERS, out=out, **choices)
+    logging.getLogger("packsum.experiments").info("wrote the report and plots to %s", out)
+    click.echo(comparison)
+    comparison.checked.require_sound()
 
 
 def _settings(
-    corpus: str | None,
-    conditions: Sequence[str],
-    budgets: Sequence[str],
-    metric: str | None,
-    ngrams: str | None,
-    refs: str | None,
-    fill: str | None,
+    suite: Sequence[Setting],
+    corpus: str | os.PathLike[str] | None = None,
+    conditions: Sequence[str] = (),
+    budgets: Sequence[str] = (),
+    metric: GivenMetric | None = None,
+    ngrams: str | None = None,
+    refs: str | None = None,
+    fill: str | None = None,
 ) -> list[Setting]:
     """The chosen rows with the user's changes, less those that have become alike."""
-    is_file = corpus is not None and not (names_corpus(corpus) or is_archive(Path(corpus)))
-    rows = [look_up(_ROWS, name, "condition") for name in conditions]
+    data = corpus and os.fspath(corpus)
+    is_file = bool(data and not (names_corpus(str(data)) or is_archive(Path(data))))
+    by_name = {row.name: row for row in suite}
+    rows = [look_up(by_name, str(name), "condition") for name in several(conditions)]
+    for_text = [row for row in suite if not (is_file and row.metric == "wp")]  # It has no links.
     settings: dict[Setting, Setting] = {}
-    for row in rows or (ROUGE_ROWS if is_file else _ROWS.values()):
-        for budget in map(str, map(Budget.parse, budgets or [row.budget])):
+    for row in rows or for_text or suite:
+        for budget in map(str, map(Budget.parse, several(budgets) or [row.budget])):
             changed = Setting(
                 f"{row.name} at {budget}" if budgets else row.name,
-                corpus or row.corpus,
+                str(data or row.corpus),
                 metric or row.metric,
                 budget,
                 refs or (defaults.REFS if is_file else row.refs),
-                ngrams or (defaults.NGRAMS if metric else EQ_4),
+                ngrams or (defaults.NGRAMS if metric else row.ngrams),
                 fill,
+                row.family,
             )
-            settings.setdefault(replace(changed, name=""), changed)
+            settings.setdefault(replace(changed, name="", family=""), changed)
     return list(settings.values())
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from packsum import defaults
 from packsum.eval.results import Condition
 from packsum.inputs import load
+from packsum.metrics import GivenMetric
 from packsum.pipeline.goal import Goal
 from packsum.text.tokenized import TokenizedDocument
 
@@ -15,11 +16,13 @@ from packsum.text.tokenized import TokenizedDocument
 class Setting:
     name: str
     corpus: str
-    metric: str
+    metric: GivenMetric
     budget: str
     refs: str = defaults.REFS
     ngrams: str = defaults.NGRAMS
     fill: str | None = None
+    family: str = ""
+    """Solvers are compared within each, and then over all."""
 
 
 ROUGE_ROWS = (

@@ -1,4 +1,4 @@
-"""Runs the races, one process at a time, and prints and saves the ratios."""
+"""Runs the parts, and prints and saves the ratios."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -14,12 +14,13 @@ from packsum.cli.run import run
 from packsum.experiments.bench.contenders import require_agreement
 from packsum.experiments.bench.races import PARTS, Race
 from packsum.experiments.bench.worker import time_alone
+from packsum.experiments.comparison.suites import FAMILIES
 from packsum.experiments.machine import MACHINE_FILE, machine, write_machine
 from packsum.results_folder import ResultsFolder, Writer
 from packsum.terminal import text_table
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
-_TABLES = ["scoring", "labelling", "reporting", "interfaces", "scaling", "long"]
+_TABLES = ["scoring", "labelling", "reporting", "interfaces", "scaling", "long", "families"]
 """Modules with `COLUMNS`, of which `LABELS` are text, and `rows`."""
 _PARTS = [*PARTS, *_TABLES]
 
@@ -31,17 +32,34 @@ _PARTS = [*PARTS, *_TABLES]
     "--half",
     type=click.Choice(["first", "second"]),
     default="second",
-    help="Of each file, for the part long. Tune on the first alone.",
+    help="Of the problems of the parts long and families. Tune on the first alone.",
 )
-@click.option("--documents", type=click.IntRange(1), help="The most in a row of the part long.")
+@click.option(
+    "--documents", type=click.IntRange(1), help="The most of each set, in those two parts."
+)
+@click.option(
+    "--family",
+    "families",
+    multiple=True,
+    type=click.Choice(list(FAMILIES)),
+    help="For the part families; repeatable.  [default: all]",
+)
+@click.option("--jobs", type=click.IntRange(1), default=2, help="For it too.  [default: 2]")
 @options.out("results/bench")
 def bench(
-    corpus: str | None, parts: Sequence[str], half: str, documents: int | None, out: Path
+    corpus: str | None,
+    parts: Sequence[str],
+    half: str,
+    documents: int | None,
+    families: Sequence[str],
+    jobs: int,
+    out: Path,
 ) -> None:
     """Time packsum beside its yardsticks."""
     folder = ResultsFolder(out, [MACHINE_FILE, *(f"{part}.csv" for part in parts)])
     click.echo(", ".join(f"{name} {value}" for name, value in machine().items()))
     writers: dict[str, Writer] = {MACHINE_FILE: write_machine}
+    asked = {"long": (half, documents), "families": (half, documents, families, jobs)}
     for part in parts:
         if part in PARTS:
             with tqdm(list(PARTS[part](corpus)), desc=part, unit=" races") as races:
@@ -50,9 +68,7 @@ def bench(
         else:
             table = import_module(f"packsum.experiments.bench.{part}")
             title, header, labels = table.__doc__, table.COLUMNS, table.LABELS
-            rows = list(
-                table.rows(corpus, half, documents) if part == "long" else table.rows(corpus)
-            )
+            rows = list(table.rows(corpus, *asked.get(part, ())))
         click.echo(f"\n{title}\n{text_table(header, rows, labels)}")
         writers[f"{part}.csv"] = partial(_write_csv, [header, *rows])
     folder.save(writers)
@@ -67,7 +83,7 @@ def _rows(race: Race) -> Iterator[list[str]]:
     problems = race.workload.problems()
     timings = [time_alone(contender, problems) for contender in race.contenders]
     require_agreement(zip(race.contenders, (each.results for each in timings), strict=True))
-    yardstick = min(timings[: race.yardsticks], key=lambda timing: timing.seconds)
+    yardstick = timings[0]
     for contender, timing in zip(race.contenders, timings, strict=True):
         proofs = [result.proven for result in timing.results]
         yield [

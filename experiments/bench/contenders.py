@@ -13,7 +13,6 @@ from packsum.errors import SolverError
 from packsum.experiments.bench.greedy_script import greedy_selection
 from packsum.experiments.bench.workloads import SHORT, Problems
 from packsum.inputs import load
-from packsum.oracle.solvers import Solver, find_solver
 from packsum.problem import Status
 
 
@@ -43,31 +42,27 @@ class Contender(Protocol):
 class Packsum:
     metric: str
     ngrams: str
-    solver: str | Solver
-    method: str | None = None
     time_limit: float = defaults.TIME_LIMIT
 
     @property
     def label(self) -> str:
-        name = find_solver(self.solver).name
-        return f"{name}, {self.method}" if self.method else name
+        return defaults.SOLVER
 
     @property
     def task(self) -> str:
-        return f"{self.metric} {self.ngrams}" if "rouge" in self.metric else self.metric
+        return f"{self.metric} {self.ngrams}"
 
     def warm_up(self, problems: Problems) -> None:
         self.solve(*SHORT.problems()[0])
-        if self.solver == "auto":  # A short document does not reach all its parts.
-            solve(load("sample:kettle", refs="extract")[0], budget="20%w")
-            import_module("packsum.oracle.mip.model")
-            import_module("ortools.linear_solver.python.model_builder_helper")
+        # A short document does not reach all the solver's parts.
+        solve(load("sample:kettle", refs="extract")[0], budget="20%w")
+        import_module("packsum.oracle.mip.model")
+        import_module("ortools.linear_solver.python.model_builder_helper")
 
     def solve(self, document: Document, budget: str) -> Result:
         best = solve(document, budget=budget, **vars(self))
-        is_proven = best.status is Status.OPTIMAL if find_solver(self.solver).exact else None
         gap = best.bound / best.score - 1 if best.score and best.bound else 0.0
-        return Result(best.score or 0.0, is_proven, gap)
+        return Result(best.score or 0.0, best.status is Status.OPTIMAL, gap)
 
 
 class Textbook:
