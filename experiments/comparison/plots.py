@@ -105,7 +105,7 @@ def _genetic(results: Results) -> Figure:
     for place, (condition, runs) in enumerate(by_condition.items(), 1):
         axes = figure.add_subplot(lines, columns, place)
         # A run that ended early, or had nothing to do, stays at its last score.
-        traces = [dict(run.trace) or {0: run.score} for _, run in runs]
+        traces = [dict(run.trace) or {0: run.score or 0} for _, run in runs]
         mean = pd.DataFrame(traces).T.sort_index().ffill().mean(axis="columns")
         known = [results.checked.known[id(job.case)] for job, _ in runs]
         best = float(np.mean([each.score or 0 for each in known]))

@@ -112,7 +112,7 @@ class Results:
         gaps = self.gaps[self.gaps["status"] != Status.INFEASIBLE.value]
         gaps = gaps.assign(seconds=gaps[_TIME_OF[success]].where(gaps[success], np.inf))
         times = gaps.pivot(index=PROBLEM, columns="system", values="seconds")
-        return times[gaps["system"].unique()]
+        return times.reindex(columns=self.gaps["system"].unique())
 
     @cached_property
     def progress(self) -> pd.DataFrame:
@@ -126,8 +126,9 @@ class Results:
             if seed != main[0][0].seed or run.score is None or (id(entrant), id(case)) in failed:
                 continue
             names = case.condition, case.document.id, entrant.name
+            last = run.seconds or 0, run.score, run.own_bound
             source = REPORTED if run.progress else f"the end of a run with a limit of {limit:g} s"
-            for seconds, score, bound in run.progress or [(run.seconds, run.score, run.own_bound)]:
+            for seconds, score, bound in run.progress or [last]:
                 gaps = _gap(score, self.checked.known[id(case)].score), _gap(score, bound)
                 rows.append([*names, seconds, score, bound, *gaps, source])
         columns = [*PROBLEM, "system", "seconds", "score", "own_bound", *_GAPS, "source"]

@@ -4,6 +4,7 @@ import functools
 import logging
 import os
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from packsum.runtime import interrupts
 from packsum.runtime.deadline import Deadline
 
 FAILED, REFUSED = "failed", "refused"
-OVERRUN = "it overran the time limit, and was killed"
+OVERRUN = "it overran the time limit"
 
 _LOADING_SECONDS = 600
 _REPEATED_SECONDS = 5  # In a longer run, an import is of little weight.
@@ -74,8 +75,15 @@ def stamp(path: str, before: float = float("inf")) -> str:
     return f"{state.st_mtime_ns} {state.st_size}" if state.st_mtime < before else "changed"
 
 
-def perform(job: Job, grace: float, alarm: Path, started: float) -> tuple[Run, Stamps]:
-    """In a worker, which has been there since `started`. It writes to `alarm` if it overruns."""
+def whereabouts() -> tuple[int, Path]:
+    """A worker's id, and an empty file in its own folder to which it writes if it overruns."""
+    (alarm := Path(tempfile.gettempdir(), "alarm")).write_bytes(b"")
+    return os.getpid(), alarm
+
+
+def perform(job: Job, grace: float, started: float) -> tuple[Run, Stamps]:
+    """In a worker, which has been there since `started`."""
+    _, alarm = whereabouts()
     os.dup2(2, 1)  # What a solver prints is no part of the report.
     logging.disable(logging.WARNING)  # The report says what was not proven.
     try:
@@ -108,6 +116,8 @@ def _run(job: Job, grace: float, alarm: Path) -> Run:
         loaded = len(sys.modules)
         with alarm_after(alarm, pipeline.seconds + grace):
             run = _solve(pipeline, document, goal)
+        if alarm.stat().st_size:  # It ended before it could be killed.
+            return Run(FAILED, OVERRUN)
         if len(sys.modules) == loaded or (run.seconds or 0) > _REPEATED_SECONDS:
             break
     return run

@@ -14,7 +14,7 @@ _HEADER = [
     *("solver", "proved", "reached", "failed", "refused", "mean gap", "worst gap"),
     *("prove s", "reach s", "total s", "worst s"),
 ]
-_CAUSE_CHARACTERS, _PAGE_LINES, _NAME_CHARACTERS = 300, 36, 12
+_CAUSE_CHARACTERS, _PAGE_LINES, _NAME_CHARACTERS = 300, 36, 14
 
 
 def to_text(results: Results) -> str:
@@ -27,17 +27,18 @@ def to_text(results: Results) -> str:
 
 def to_latex(results: Results) -> str:
     """A float cannot break across pages, so many families make several."""
-    pages: list[list[str]] = [[]]
+    pages, room = list[list[str]](), 0
     for family, rows in _blocks(results):
         heading = rf"\multicolumn{{9}}{{@{{}}l}}{{\textbf{{{escape(family)}}}}} \\"
-        lines = [r"\midrule", *[heading] * bool(family), *map(_latex_row, rows)]
-        if pages[-1] and len(pages[-1]) + len(lines) > _PAGE_LINES:
+        if (height := 2 + sum(_depth(name) for name, *_ in rows)) > room:
             pages.append([])
-        pages[-1] += lines
+            room = _PAGE_LINES
+        pages[-1] += [r"\midrule", *[heading] * bool(family), *map(_latex_row, rows)]
+        room -= height
     caption = escape(" ".join(_notes(results)))
     head = [
         r"\begin{table*}[tp]",
-        r"\centering\small\setlength{\tabcolsep}{3.5pt}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
         r"\begin{tabular}{@{}l*{8}{r}@{}}",
         r"\toprule",
         r" & \multicolumn{4}{c}{problems} & \multicolumn{2}{c}{gap}",
@@ -50,13 +51,17 @@ def to_latex(results: Results) -> str:
     return "\n".join([r"% Needs \usepackage{booktabs}", *lines, ""])
 
 
+def _depth(name: str) -> int:
+    """About how many lines it takes."""
+    return math.ceil(len(escape(name)) / _NAME_CHARACTERS)
+
+
 def _latex_row(row: list[str]) -> str:
     name = escape(row[0])
-    if len(row[0]) > _NAME_CHARACTERS:
+    if _depth(row[0]) > 1:
         breakable = escape(row[0], between=r"\penalty500{}")
-        name = rf"\parbox[t]{{6.5em}}{{\raggedright {breakable}\strut}}"
-    # The braces keep a name that starts with [ or * apart from the end of the line before it.
-    return " & ".join([f"{{{name}}}", *map(escape, row[1:9])]) + r" \\"
+        name = rf"\parbox[t]{{7.5em}}{{\raggedright {breakable}\strut}}"
+    return " & ".join([name, *map(escape, row[1:9])]) + r" \\"
 
 
 def _blocks(results: Results) -> Iterator[tuple[str, list[list[str]]]]:

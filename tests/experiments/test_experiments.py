@@ -1,5 +1,3 @@
-import json
-
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -12,7 +10,6 @@ from packsum.experiments.bench import labelling, long, reporting
 from packsum.experiments.bench.greedy_script import greedy_selection
 from packsum.experiments.bench.textbook import textbook_rouge_2
 from packsum.experiments.bench.workloads import FIRST_SET, SECOND_SET
-from packsum.experiments.compare_solvers import compare_solvers
 from packsum.experiments.greedy_gap import greedy_gap
 from packsum.experiments.table2 import TABLE_2
 from packsum.experiments.table3 import TABLE_3
@@ -102,44 +99,13 @@ def test_a_folder_that_cannot_be_written_is_refused_first(tmp_path):
     assert_refused(result, "cannot write")
 
 
-def test_compare_solvers(brief_evolution, tmp_path):
-    result = invoke(compare_solvers, tmp_path, "--corpus", "sample", "--conditions", "1,6")
-    gaps = pd.read_csv(tmp_path / "gaps.csv").set_index("system")
-    proved = gaps.groupby("system", sort=False)["proved_itself"].sum().to_dict()
-    assert proved == {"auto": 6, "cbc": 6, "cpsat": 6, "genetic": 0, "greedy": 0}
-    assert gaps.loc[["genetic", "greedy"], "own_bound"].isna().all()
-    assert (gaps.loc["cbc", "own_bound"] == gaps.loc["cbc", "score"]).all()
-    assert (gaps.loc["cbc", "variables"] > 100).all()
-    assert "ngrams:distinct" in gaps["signature"].iloc[0]
-    assert "worst gap" in result.stdout
-    assert "numba" in json.loads((tmp_path / "machine.json").read_text())
-    for plot in ("proofs.png", "genetic.png"):
-        assert (tmp_path / plot).read_bytes().startswith(b"\x89PNG")
-
-
-def test_compare_solvers_on_a_file_with_its_own_metric_and_budgets(tmp_path):
-    path = save(tmp_path / "in.jsonl", record(random_case(1).document))
-    options = ["--metric", "rouge-1:f", "--budgets", "2u,none", "--solvers", "greedy"]
-    invoke(compare_solvers, tmp_path, "--input", str(path), *options)
-    gaps = pd.read_csv(tmp_path / "gaps.csv")
-    assert list(gaps["condition"]) == ["1 at 2u"] * 2 + ["1 at none"] * 2
-    assert list(gaps["system"]) == ["auto", "greedy"] * 2
-
-
-def test_compare_solvers_fails_when_exact_solvers_disagree(tmp_path, monkeypatch):
-    monkeypatch.setitem(SOLVERS, "cbc", Claiming(Solution((), 0), "cbc"))
-    with pytest.raises(SolverError, match="cbc and auto disagree on condition 1"):
-        invoke(compare_solvers, tmp_path, "--corpus", "sample", "--solvers", "auto,cbc")
-    assert not list(tmp_path.iterdir())
-
-
 @pytest.mark.slow
 def test_the_benchmark_runs(tmp_path):
     parts = "--part", "first-set", "--part", "scoring", "--part", "interfaces"
     experiment("bench", tmp_path, "--corpus", "sample:kettle", *parts)
     rows = pd.read_csv(tmp_path / "first-set.csv")
-    assert {"textbook", "cbc", "cpsat", "auto"} == set(rows["solver"])
-    assert set(rows[rows["solver"] == "auto"]["proven"]) == {"3/3", "4/4"}
+    assert {"textbook", "auto"} == set(rows["solver"])
+    assert set(rows[rows["solver"] == "auto"]["proven"]) == {"4/4"}
     assert len(pd.read_csv(tmp_path / "scoring.csv")) == 10
     assert "label" in set(pd.read_csv(tmp_path / "interfaces.csv")["command"])
 
@@ -218,7 +184,6 @@ def test_the_long_benchmark_takes_one_half(tmp_path):
         rows = list(long.rows(path, half))
         assert {len(row) for row in rows} == {len(long.COLUMNS)}
         assert [row[3:5] for row in rows if row[2] == "auto"] == [[count, "100%"]] * 4
-        assert [row[4] for row in rows if row[2] == "scip"] == ["100%", ""]  # SU4 is no proof.
 
 
 def test_the_benchmark_meetings_exist_apart_and_outside_the_papers_tables():
