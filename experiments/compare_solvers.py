@@ -166,7 +166,7 @@ def _ladder(_: object, __: object, given: str) -> list[float]:
 @click.option("--fresh", is_flag=True, help="Repeat the runs that have ended before.")
 @options.out("results/compare-solvers")
 def compare_solvers(solvers: Sequence[str], out: Path, **choices: Any) -> None:
-    """Run solvers on the same problems. It exits with 1 if a built-in one's bound is false."""
+    """Run solvers on the same problems. It exits with 1 if a built-in one fails."""
     comparison = compare(solvers or _SOLVERS, out=out, **choices)
     logging.getLogger("packsum.experiments").info("wrote the report and plots to %s", out)
     click.echo(comparison)

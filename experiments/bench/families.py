@@ -12,7 +12,7 @@ from statistics import geometric_mean
 
 from packsum import defaults
 from packsum.experiments.comparison.entrants import Entrant
-from packsum.experiments.comparison.running import Runner, Runs, cases_of
+from packsum.experiments.comparison.running import FALSE_BOUND, Runner, Runs, cases_of
 from packsum.experiments.comparison.runs import FAILED, REFUSED, Job, Run
 from packsum.experiments.comparison.suites import FAMILIES, half_of
 from packsum.oracle.objectives.capabilities import HasStandIns, offers
@@ -75,7 +75,7 @@ def rows(
     cases = cases_of([replace(row, corpus=corpus or row.corpus) for row in settings], documents)
     entrants, runner = map(Entrant.of, (defaults.SOLVER, *_LIBRARIES)), Runner(jobs)
     checked = runner.compare([Job(each, case, _TIME_LIMIT) for each in entrants for case in cases])
-    checked.require_sound()
+    checked.require_sound(FALSE_BOUND)
     on_arcs = {name: Entrant.of(OnArcs(name)) for name in _LIBRARIES}
     refused = [job for job, run in checked.main if run.status == REFUSED]
     again = runner.run([job._replace(entrant=on_arcs[job.entrant.name]) for job in refused], "arcs")

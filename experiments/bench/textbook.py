@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from packsum.budget import Budget
 from packsum.document import Document
-from packsum.oracle.mip.cbc import EXECUTABLE
+from packsum.oracle.mip.cbc import find_cbc
 from packsum.oracle.mip.libraries import importing_pulp
 from packsum.text.tokens import count_words, tokenize
 
@@ -43,7 +43,7 @@ def textbook_rouge_2(document: Document, budget: str) -> float:
             hits += [sum(count > k for count in counts) * y for k, y in enumerate(levels)]
     model += pulp.lpSum(hits)
 
-    solver = pulp.COIN_CMD(path=EXECUTABLE, msg=False)
+    solver = pulp.COIN_CMD(path=find_cbc(), msg=False)
     solver.tmpDir = "."  # The benchmark runs this in a scratch folder.
     model.solve(solver)
     found: int = round(pulp.value(model.objective) or 0)

@@ -1,8 +1,5 @@
 """The solvers of a comparison."""
 
-import contextlib
-import hashlib
-import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +7,7 @@ import cloudpickle
 
 from packsum import defaults
 from packsum.errors import InputError
+from packsum.oracle.own.identity import identity
 from packsum.oracle.solvers import GivenSolver, OwnSolver, find_solver
 from packsum.pipeline import solvers_by_name
 
@@ -20,7 +18,7 @@ class Entrant:
     solver: GivenSolver
     """What a worker is sent. A user's solver that was given by name is loaded there anew."""
     state: str
-    """A digest of its parameters, and of its code if that is sent too."""
+    """It changes with its parameters, and with the code of a user's solver."""
     is_own: bool
     """Whether it is the user's. Then its bounds count against no other solver."""
     exact: bool
@@ -34,16 +32,16 @@ class Entrant:
         is_own = isinstance(solver, OwnSolver)
         sent = given if is_own and isinstance(given, str) else solver
         try:
-            state = cloudpickle.dumps(sent)
+            cloudpickle.dumps(sent)
         except Exception as error:
             cause = f"cannot be sent to a process ({error}); give it as module:name"
             raise InputError(f"the solver {solver.name} {cause}") from None
-        if isinstance(solver, OwnSolver) and sent is given:
-            with contextlib.suppress(Exception):  # It may hold a lock or a licence.
-                state += pickle.dumps(solver.given)
-        digest, own_method = hashlib.sha256(state).hexdigest(), method in solver.methods
-        exact = solver.exact and not is_own
-        return cls(solver.name, sent, digest, is_own, exact, method if own_method else None)
+        state = identity(solver.given if isinstance(solver, OwnSolver) else solver)
+        exact, own_method = (
+            solver.exact and not is_own,
+            method if method in solver.methods else None,
+        )
+        return cls(solver.name, sent, f"{solver.name} {state}", is_own, exact, own_method)
 
 
 def entrants_of(solvers: Sequence[GivenSolver], method: str | None) -> list[Entrant]:

@@ -16,7 +16,7 @@ from packsum.experiments.settings import Setting, conditions_of
 from packsum.runtime.progress import progress_bar
 
 GRACE_SECONDS = 3.0
-_FALSE_BOUND = "a false bound"
+FALSE_BOUND = "a false bound"
 
 Runs = list[tuple[Job, Run]]
 
@@ -64,7 +64,8 @@ class Runner:
     def compare(self, jobs: Sequence[Job], ladder: Sequence[float] = ()) -> "Checked":
         """Run `jobs`, and again at each limit of the `ladder` that would have cut them short.
 
-        Where a user's bound is neither confirmed nor refuted, `auto` gets its usual time to do so.
+        Where a user's bound is neither confirmed nor refuted, or no built-in solver has one, `auto`
+        then gets its usual time.
         """
         main = self.run(jobs)
         shorter = [
@@ -76,11 +77,13 @@ class Runner:
         ]
         rungs = self.run(shorter, "shorter limits")
         known = Known.of([*main, *rungs])
-        referee = Entrant.of(defaults.SOLVER)
+        auto, ample = Entrant.of(defaults.SOLVER), defaults.TIME_LIMIT
+        tried = {id(j.case) for j in jobs if j.entrant.state == auto.state and j.limit >= ample}
         in_doubt = {
-            id(job.case): Job(referee, job.case, defaults.TIME_LIMIT)
+            id(job.case): Job(auto, job.case, ample)
             for job, run in [*main, *rungs]
-            if known[id(job.case)].leaves_open(run)
+            if id(job.case) not in tried and run.score is not None
+            if known[id(job.case)].bound is None or known[id(job.case)].leaves_open(run)
         }
         refereed = self.run(list(in_doubt.values()), "checking bounds")
         known = Known.of([*main, *rungs, *refereed])
@@ -135,7 +138,7 @@ class Known:
         if not self.refutes(run):
             return run
         claim = f"it proved at most {run.own_bound}, and {self.finder} reached {self.score}"
-        return Run(FAILED, f"{_FALSE_BOUND}: {claim}")
+        return Run(FAILED, f"{FALSE_BOUND}: {claim}")
 
 
 @dataclass(frozen=True)
@@ -145,9 +148,9 @@ class Checked:
     """Those at the ladder's limits."""
     known: dict[int, Known]
 
-    def require_sound(self) -> None:
-        """Raises `SolverError` if a built-in solver's bound was false: that is packsum's fault."""
+    def require_sound(self, cause: str = "") -> None:
+        """Raises `SolverError` if a built-in solver failed, or failed for this `cause`."""
         for (entrant, case, _, _), run in self.main:
-            if entrant.exact and run.cause.startswith(_FALSE_BOUND):
+            if not entrant.is_own and run.status == FAILED and run.cause.startswith(cause):
                 place = f"condition {case.condition}, document {case.document.id!r}"
                 raise SolverError(f"{entrant.name} on {place}: {run.cause}")

@@ -18,7 +18,9 @@ _CAUSE_CHARACTERS, _PAGE_LINES, _NAME_CHARACTERS = 300, 36, 14
 
 
 def to_text(results: Results) -> str:
-    blocks = [f"Percent of optimum\n{_percent_table(results)}"]
+    blocks = [
+        f"Percent of optimum, or of the bound where that is not proven\n{_percent_table(results)}"
+    ]
     for family, rows in _blocks(results):
         rows = [[printable(name), *cells] for name, *cells in rows]
         blocks.append(f"{family}\n" * bool(family) + text_table(_HEADER, rows, labels=1))

@@ -99,8 +99,9 @@ def test_a_false_bound_fails_its_own_solver_alone(cases):
     assert "No built-in solver confirms 1 of the bounds of boaster" in str(comparison)
     comparison.checked.require_sound()
 
-    refuted = scripted(cases[:1], {exact: [found(0.5, 0.5)], boaster: [found(0.6)]})
-    assert refuted.gaps["bound"].isna().all()
+    answers = {exact: [found(0.5, 0.5)], boaster: [found(0.6)]}
+    refuted = scripted(cases[:1], answers, later={("auto", 60): [found(0.6, 0.6)]})
+    assert refuted.gaps["status"].tolist() == [FAILED, "optimal"]
     with pytest.raises(SolverError, match=r"exact on .*boaster reached 0\.6"):
         refuted.checked.require_sound()
 

@@ -11,7 +11,7 @@ import packsum
 from packsum.experiments.comparison.running import Runner
 from packsum.experiments.comparison.runs import Run
 from packsum.experiments.instances import instances
-from packsum.oracle.mip.cbc import EXECUTABLE
+from packsum.oracle.mip.cbc import find_cbc
 from tests.commands import assert_refused, run
 
 KETTLE = "--suite", "tiny", "--corpus", "sample:kettle", "--jobs", "1"
@@ -20,7 +20,7 @@ KETTLE = "--suite", "tiny", "--corpus", "sample:kettle", "--jobs", "1"
 def least(path):
     """By CBC's own reader, with nothing of packsum's."""
     (plain := path.with_name("plain.mps")).write_bytes(gzip.decompress(path.read_bytes()))
-    command = [EXECUTABLE, plain, "-ratioGap", "0", "-solve"]
+    command = [find_cbc(), plain, "-ratioGap", "0", "-solve"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     rows, columns, entries = re.search(r"(\d+) rows, (\d+) columns and (\d+) elem", log).groups()
     optimum = re.search(r"Optimal solution found\s+Objective value:\s+(\S+)", log)[1]
