@@ -1,6 +1,7 @@
 """Runs jobs in worker processes, so that whatever a solver does harms only its own run."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -33,7 +34,9 @@ def run_isolated(
     waiting = deque(enumerate(jobs))
     busy: dict[_Worker, tuple[int, Future[tuple[Run, Stamps]]]] = {}
     idle = [_Worker() for _ in range(processes or loky.cpu_count())]
-    with ExitStack() as stack:
+    with warnings.catch_warnings(), ExitStack() as stack:
+        # loky replaces a process whose memory has grown much, between two runs, and says so.
+        warnings.filterwarnings("ignore", "A worker stopped while")
         for worker in idle:
             stack.callback(worker.end)
         while waiting or busy:

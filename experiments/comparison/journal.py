@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from packsum.experiments.comparison.runs import FAILED, Job, Run, Stamps, stamp
+from packsum.experiments.comparison.runs import FAILED, REFUSED, Job, Run, Stamps, stamp
 from packsum.experiments.machine import machine
 from packsum.files import writing
 from packsum.pipeline.goal import digest
@@ -41,8 +41,8 @@ class Journal:
         return self._runs.get(key)
 
     def put(self, key: str, run: Run, stamps: Stamps) -> None:
-        """A failure is not kept: its cause may have been a lack of memory or a busy machine."""
-        if run.status == FAILED:
+        """It keeps no failure or refusal: a busy machine or a missing library may be the cause."""
+        if run.status in (FAILED, REFUSED):
             return
         code = digest([json.dumps(stamps, sort_keys=True)])
         lines = [[code, stamps]] * (code not in self._current), [[key, code, run._asdict()]]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from packsum.eval.results import _with_gap
 from packsum.eval.statistics import bootstrap_interval
 from packsum.experiments.comparison.running import Checked, Runs
 from packsum.experiments.comparison.runs import FAILED, REFUSED
@@ -61,7 +62,9 @@ class Results:
         gaps = groups[means].mean(skipna=False).join(worst.drop(columns=means))
         gaps[["proved_itself", "reached"]] = groups[["proved_itself", "reached"]].all()
         gaps[["cut_short", "unconfirmed"]] = groups[["cut_short", "unconfirmed"]].any()
-        return _with_gap(gaps.reset_index())[runs.columns.drop(["limit", "seed"])]
+        gaps = _with_gap(gaps.reset_index().drop(columns=["gap", "percent_of_optimum"]), "length")
+        whole = [name for name in ("length", "budget") if (gaps[name].dropna() % 1 == 0).all()]
+        return gaps[runs.columns.drop(["limit", "seed"])].astype(dict.fromkeys(whole, "Int64"))
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -79,7 +82,7 @@ class Results:
                 | {"covered": True, "signature": " ".join(rows["signature"].unique())}
                 | {name: rows[name].sum() for name in ("cut_short", "proved_itself")}
             )
-        return _with_gap(pd.DataFrame(summary))
+        return _with_gap(pd.DataFrame(summary), "proven")
 
     @cached_property
     def solvers(self) -> pd.DataFrame:
@@ -195,18 +198,10 @@ class Results:
             )
         numbers = dict.fromkeys([*_MEANS, "own_bound", "seconds_to_score", *_GAPS], "float")
         kinds = numbers | {"budget": "int", "variables": "Int64", "constraints": "Int64"}
-        return _with_gap(pd.DataFrame(rows).astype(kinds))
+        return _with_gap(pd.DataFrame(rows).astype(kinds), "length")
 
 
 def _gap(low: float | None, high: float | None) -> float:
     if low is None or high is None:
         return 1.0
     return 0.0 if low == high else min(1.0, (high - low) / max(abs(low), abs(high)))
-
-
-def _with_gap(frame: pd.DataFrame) -> pd.DataFrame:
-    """Both columns use the bound, so that an unproven optimum never flatters a solver."""
-    score, bound = frame["score"], frame["bound"]
-    return frame.assign(
-        gap=bound - score, percent_of_optimum=100 * (score / bound.where(bound > 0))
-    )

@@ -103,13 +103,13 @@ def _run(job: Job, grace: float, alarm: Path) -> Run:
 
     entrant, (_, _, document, goal), limit, seed = job
     with alarm_after(alarm, _LOADING_SECONDS), interrupts.held_back():
-        pipeline = Pipeline.parse(entrant.solver, limit, entrant.method, seed)
-        problem = goal.state(goal.tokenize(document)).problem.tightened()
         try:
+            pipeline = Pipeline.parse(entrant.solver, limit, entrant.method, seed)
             pipeline.check(goal)
-            pipeline.solver.load()
-        except InputError as error:
-            return Run(REFUSED, str(error))
+        except InputError as error:  # As from a built-in solver whose library is missing.
+            return Run(FAILED if entrant.is_own else REFUSED, str(error))
+        pipeline.solver.load()
+        problem = goal.state(goal.tokenize(document)).problem.tightened()
         if refusal := pipeline.solver.refusal(problem):
             return Run(REFUSED, str(refusal))
     for _ in range(2):  # A run that had to import something is timed again.
