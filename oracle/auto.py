@@ -1,6 +1,7 @@
 """The default solver: for what each objective offers, the fastest exact method that packsum has."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -32,7 +33,7 @@ from packsum.oracle.objectives.relaxations import (
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings
 from packsum.oracle.parts import best_alternative, solve_each, trivial_solution
 from packsum.oracle.subsets.enumeration import are_few
-from packsum.oracle.subsets.ranking import rank
+from packsum.oracle.subsets.ranking import rank, rank_by_listing
 from packsum.problem import Objective, Problem, Reason, Solution, Value
 from packsum.runtime.deadline import Deadline
 
@@ -60,7 +61,9 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     if is_listed and not _has_program(objective):
         return _list(problem, deadline, settings, params, known)
     if not settings.method and params.listing_work and _lists_sooner(problem):
-        second = rank(problem, settings.top, deadline, params, math.inf, known, params.listing_work)
+        second = rank_by_listing(
+            problem, settings.top, deadline, params, known, params.listing_work
+        )
         if second.ranking_proven:
             return second
         known = [selection for selection, _ in second.ranking]
@@ -75,8 +78,10 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     best = trim(problem, own.selection or problem.start(), deadline)
     if settings.top or (only_subsets_prove and objective.value(best) != own.bound):
         work_left = math.inf
-    listing_work = math.inf if is_listed else 0
-    last = rank(problem, settings.top, deadline, params, work_left, [best, *known], listing_work)
+    if is_listed:
+        last = rank_by_listing(problem, settings.top, deadline, params, [best, *known])
+    else:
+        last = rank(problem, settings.top, deadline, params, work_left, [best, *known])
     reason = (last if work_left else own).reason
     return last._replace(bound=_lowest_bound(own, last), reason=reason, model=own.model)
 
@@ -87,14 +92,14 @@ def _list(
     """If the listing is cut short, the parts' optima may give a lower bound or a better extract."""
     if is_uneven(leaves(problem.objective)) and offers(problem.objective, can.HasSummands):
         problem, known = _with_ceilings(problem, deadline, params, known)
-    if len(problem.knapsack.lengths) > _MEETING:  # Its unfolding is large, and may not get far.
-        starts = _estimated(problem, deadline.share(0.3), params)
-        known = known + [trim(problem, each, deadline) for each in starts]
-    share = deadline.share(0.8)
-    found = rank(problem, settings.top, share, params, math.inf, known, listing_work=math.inf)
+    estimates: list[Selection] = []
+    if problem.size > _MEETING:  # Its unfolding is large, and may not get far.
+        estimates = _estimated(problem, deadline.share(0.3), params)
+        known = known + [trim(problem, each, deadline) for each in estimates]
+    found = rank_by_listing(problem, settings.top, deadline.share(0.8), params, known)
     if found.ranking_proven:
         return found
-    own = _by_capability(problem, deadline, settings, params)
+    own = _by_capability(problem, deadline, settings, params, estimates)
     known = [trim(problem, own.selection, deadline), *(each for each, _ in found.ranking)]
     last = rank(problem, settings.top, deadline, params, 0, known)
     return last._replace(bound=_lowest_bound(own, found), reason=found.reason or Reason.TIME_LIMIT)
@@ -157,8 +162,13 @@ def _has_parents(objective: Objective) -> bool:
 
 
 def _by_capability(
-    problem: Problem, deadline: Deadline, settings: Settings, params: Params
+    problem: Problem,
+    deadline: Deadline,
+    settings: Settings,
+    params: Params,
+    estimates: Sequence[Selection] = (),
 ) -> Solution:
+    """`estimates` are those of `_estimated`, if they are known."""
     knapsack, objective = problem
     if trivial := trivial_solution(problem):
         return trivial
@@ -167,10 +177,10 @@ def _by_capability(
     if offers(objective, can.HasCoverage):
         return _solve_coverage(knapsack, objective.as_coverage(), problem.start(), deadline, params)
     if offers(objective, can.HasAlternatives):
-        solve_part = partial(_by_capability, settings=settings, params=params)
+        solve_part = partial(_by_capability, settings=settings, params=params, estimates=estimates)
         return best_alternative(problem, objective.alternatives(), deadline, solve_part)
     if not offers(objective, can.HasRatio):
-        return _bound_and_search_locally(problem, deadline, params)
+        return _bound_and_search_locally(problem, deadline, params, estimates)
     if settings.method == CHARNES_COOPER:
         return hand_over(problem, deadline, settings, params)
     ratio = objective.as_ratio()
@@ -182,7 +192,9 @@ def _by_capability(
     return dinkelbach(knapsack, ratio, improve, deadline)
 
 
-def _bound_and_search_locally(problem: Problem, deadline: Deadline, params: Params) -> Solution:
+def _bound_and_search_locally(
+    problem: Problem, deadline: Deadline, params: Params, estimates: Sequence[Selection]
+) -> Solution:
     """The optima of the relaxed parts, if it has any, add up to a bound. Each is also a start."""
     objective, sums = problem.objective, []
     if offers(objective, can.HasSummands):
@@ -191,7 +203,7 @@ def _bound_and_search_locally(problem: Problem, deadline: Deadline, params: Para
         sums = [[objective.relaxed()]]
     if offers(objective, can.HasStandIns):
         sums.insert(0, [objective.stand_ins()[1]])
-    starts, bounds = _estimated(problem, deadline.share(1 / 4), params), []
+    starts, bounds = list(estimates or _estimated(problem, deadline.share(1 / 4), params)), []
     for done, parts in enumerate(sums):
         solutions = _solve_quickly(problem, parts, deadline.share(0.5 / (len(sums) - done)), params)
         starts += [each.selection for each in solutions]

@@ -1,12 +1,12 @@
 """The best extracts so far, and the floor that another must reach to join them."""
 
-from bisect import insort
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from packsum.document import Selection
 from packsum.oracle.objectives.padding import trim
+from packsum.oracle.top_k import TopK
 from packsum.problem import Problem, Value
 from packsum.runtime.deadline import Deadline
 
@@ -39,33 +39,30 @@ class Ranking:
         self.floor = Floor(least, sum(knapsack.words), (problem.size,))
         if required and knapsack.allows(required) and (value := problem.value(required)) >= least:
             self.floor = Floor(value, knapsack.words_in(required), required)  # Others must pass it.
-        self._entries: list[tuple[Value, int, Selection]] = []
-        self._held: set[Selection] = set()
-        for selection, value in known:
-            self._insert((-value, knapsack.words_in(selection), selection))
+        self._best = TopK(knapsack, places)
+        for entry in known:
+            self._add(*entry)
 
     def offer(self, selection: Selection) -> bool:
         """Whether it is among the best, as it may have been before. May raise `OutOfTime`."""
         knapsack, objective = self.problem
-        if selection in self._held or not knapsack.allows(selection):
-            return selection in self._held
-        entry = -objective.value(selection), knapsack.words_in(selection), selection
-        if entry > (-self.floor.value, *self.floor[1:]) or self._is_padded(selection):
+        if selection in self._best.held or not knapsack.allows(selection):
+            return selection in self._best.held
+        value, words = objective.value(selection), knapsack.words_in(selection)
+        is_below = (-value, words, selection) > (-self.floor.value, *self.floor[1:])
+        if is_below or self._is_padded(selection):
             return False
-        self._insert(entry)
+        self._add(selection, value)
         return True
 
     def best(self) -> list[tuple[Selection, Value]]:
-        return [(selection, -loss) for loss, _, selection in self._entries]
+        return self._best.entries
 
-    def _insert(self, entry: tuple[Value, int, Selection]) -> None:
-        insort(self._entries, entry)
-        self._held.add(entry[2])
-        if len(self._entries) > self.places:
-            self._held.remove(self._entries.pop()[2])
-        if len(self._entries) == self.places:
-            loss, words, last = self._entries[-1]
-            self.floor = Floor(-loss, words, last)
+    def _add(self, selection: Selection, value: Value) -> None:
+        self._best.add(selection, value)
+        if self._best.is_closed():
+            last, least = self._best.entries[-1]
+            self.floor = Floor(least, self.problem.knapsack.words_in(last), last)
 
     def _is_padded(self, selection: Selection) -> bool:
         if self.places == 1:

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -21,6 +20,7 @@ from packsum.oracle.subsets.branching import DONE, PAUSED, Progress, Rules, adva
 from packsum.oracle.subsets.enumeration import extracts
 from packsum.oracle.subsets.heap import COUNT, MEMBERS
 from packsum.oracle.subsets.twins import surplus_twins
+from packsum.oracle.top_k import TopK
 from packsum.problem import Problem, Reason, Solution, Top, Value
 from packsum.runtime.deadline import Deadline, OutOfTime
 
@@ -41,72 +41,92 @@ def rank(
     params: Params,
     work: float = math.inf,
     known: Iterable[Selection] = (),
-    listing_work: float = 0,
 ) -> Solution:
     """The `top` extracts, or the best one, that are found within `deadline` and so much `work`.
 
-    `known` extracts are not padded. They give the search a start, and stay if none is better. If
-    the problem `is_listable`, the Lagrangian search takes over, with its own `listing_work`.
+    `known` extracts are not padded. They give the search a start, and stay if none is better.
     """
-    objective, top, proven = problem.objective, top or Top(), False
-    search = _Search(problem, top, deadline, params, work)
-    for selection in known:
-        search.offer(selection, objective.value(selection))
-    parts = objective.summands() if offers(objective, can.HasSummands) else [Scaled(objective, 1)]
-    is_exact = all(is_stated(part.objective) for part in parts)
-    exhaust = functools.partial(search.exhaust, parts, params.trusts_floats)
-    by_subsets = exhaust if is_exact else search.by_bounds
-    with contextlib.suppress(OutOfTime):
-        proven = search.by_multipliers(by_subsets, listing_work) if listing_work else by_subsets()
+    search = _Search(problem, top or Top(), deadline, params, work, known)
+    return search.solution(search.by_subsets)
 
-    best = search.best
-    if listing_work and best and not proven and top == Top():  # It may still be padded.
-        shorter = trim(problem, best[0][0], deadline)
-        best = [(shorter, objective.value(shorter))]
-    if search.may_be_empty and not (best and is_exact and proven):
-        empty = objective.value(())
-        best = [entry for entry in best if entry[1] > empty] or [((), empty)]
-    selection, value = best[0] if best else ((), None)
-    bound, reason = value, None
-    if not proven:
-        bound, reason = search.bound, None if deadline.passed() else Reason.TOO_MANY_EXTRACTS
-    return Solution(
-        selection, bound, reason, None, (), best[: top.most], proven, len(best) > top.most
-    )
+
+def rank_by_listing(
+    problem: Problem,
+    top: Top | None,
+    deadline: Deadline,
+    params: Params,
+    known: Iterable[Selection],
+    longest_turn: float = math.inf,
+) -> Solution:
+    """As `rank`, for a problem that `is_listable`: the Lagrangian search takes over.
+
+    It gives up before a turn of more work than the `longest_turn`.
+    """
+    search = _Search(problem, top or Top(), deadline, params, math.inf, known)
+    return search.solution(functools.partial(search.by_multipliers, longest_turn))
 
 
 class _Search:
-    """Keeps the `best` extracts so far, none of them empty. Its methods may raise `OutOfTime`."""
+    """Keeps the best extracts so far, none of them empty. Its searches may raise `OutOfTime`."""
 
     def __init__(
-        self, problem: Problem, top: Top, deadline: Deadline, params: Params, work: float
+        self,
+        problem: Problem,
+        top: Top,
+        deadline: Deadline,
+        params: Params,
+        work: float,
+        known: Iterable[Selection],
     ) -> None:
-        self._knapsack, self._objective = problem
+        self._problem, self._top = problem, top
+        self._knapsack, self._objective = knapsack, objective = problem
         self._deadline, self._params, self._work = deadline, params, work
-        self._only_ties, self._places = top.ties, top.most + top.ties  # One more shows the cap.
-        required, self._needs_filling = problem.knapsack.required, problem.knapsack.needs_filling()
-        self.may_be_empty = not (required or self._needs_filling)
+        self._places = top.most + top.ties  # One more shows the cap.
+        self._best = TopK(knapsack, self._places, top.ties)
+        self._parts = (
+            objective.summands() if offers(objective, can.HasSummands) else [Scaled(objective, 1)]
+        )
+        self._is_exact = all(is_stated(part.objective) for part in self._parts)
+        self._needs_filling, self._is_listing = knapsack.needs_filling(), False
         self._least = 0.0 if self._needs_filling else _ABOVE_ZERO
-        self.best: list[tuple[Selection, Value]] = []
-        self.bound: Value | None = None
+        self._bound: Value | None = None
         """If a search that was cut short knows one."""
-        self._is_listing = False
         self._to_pass: Value | None = None
         """The value of the required alone, if allowed. What adds nothing to it is padding."""
-        if required and not self._needs_filling:
-            self.offer(required, value := problem.objective.value(required))
+        if knapsack.required and not self._needs_filling:
+            self.offer(knapsack.required, value := objective.value(knapsack.required))
             self._to_pass, self._least = value, max(self._least, float(value))
+        for selection in known:
+            self.offer(selection, objective.value(selection))
+
+    def solution(self, search: Callable[[], bool]) -> Solution:
+        """Run a `search`, which returns whether it got to its end."""
+        proven, most = False, self._top.most
+        with contextlib.suppress(OutOfTime):
+            proven = search()
+        best = self._best.entries
+        if self._is_listing and best and not proven and self._places == 1:  # It may be padded.
+            shorter = trim(self._problem, best[0][0], self._deadline)
+            best = [(shorter, self._objective.value(shorter))]
+        may_be_empty = not (self._knapsack.required or self._needs_filling)
+        if may_be_empty and not (best and self._is_exact and proven):
+            empty = self._objective.value(())
+            best = [entry for entry in best if entry[1] > empty] or [((), empty)]
+        selection, value = best[0] if best else ((), None)
+        bound, reason = value, None
+        if not proven:
+            bound = self._bound
+            reason = None if self._deadline.passed() else Reason.TOO_MANY_EXTRACTS
+        return Solution(selection, bound, reason, None, (), best[:most], proven, len(best) > most)
 
     def offer(self, selection: Selection, value: Value) -> None:
-        if self._to_pass is not None and value <= self._to_pass:
-            return
-        best, entry = self.best, (selection, value)
-        at = bisect_left(best, self._order(entry), key=self._order) if best else 0
-        if selection and best[at : at + 1] != [entry]:
-            best.insert(at, entry)
-            del best[self._places :]
-            while self._only_ties and best[-1][1] != best[0][1]:
-                best.pop()
+        if selection and (self._to_pass is None or value > self._to_pass):
+            self._best.add(selection, value)
+
+    def by_subsets(self) -> bool:
+        if self._is_exact:
+            return self.exhaust(self._parts, self._params.trusts_floats)
+        return self.by_bounds()
 
     def by_bounds(self) -> bool:
         """Search under each relaxation, or enumerate if there is none. False if cut short."""
@@ -118,41 +138,39 @@ class _Search:
                 return False
         return True
 
-    def by_multipliers(self, by_subsets: Callable[[], bool], listing_work: float) -> bool:
+    def by_multipliers(self, longest_turn: float) -> bool:
         """List the extracts that each relaxation could put among the best. False if cut short.
 
         With no floor nearly all could be. So subsets go first, until they have filled the places.
         """
         work, whole = self._params.opening_work, self._work
         self._is_listing = True
-        while not self._is_closed() and 0 < work < self._params.ample_work:
+        while not self._best.is_closed() and 0 < work < self._params.ample_work:
             self._work = work = 4 * work
-            if by_subsets():
+            if self.by_subsets():
                 return True
         self._work = whole
         # In a coverage, an utterance that gains nothing is padding. A ratio's gains hide its costs.
         keeps_all, bounds = not offers(self._objective, can.HasCoverage), []
         visit = functools.lru_cache(2**12)(self._rescore)
-        for parts, found in listables(
-            Problem(self._knapsack, self._objective), self._floor, self._deadline
-        ):
+        for parts, found in listables(self._problem, self._floor, self._deadline):
             self._deadline.check()
             if found:
                 floor = functools.partial(self._floor, float(found.factor))
                 wanted = Wanted(self._knapsack, found.ratio, floor, visit, keeps_all)
                 wanted = wanted.of_copies(*found.copies) if found.copies else wanted
                 if (
-                    bound := list_extracts(wanted, self._deadline, self._params, listing_work)
+                    bound := list_extracts(wanted, self._deadline, self._params, longest_turn)
                 ) is None:
                     continue
-            if listing_work < math.inf:
+            if longest_turn < math.inf:
                 return False
             if self._deadline.passed() or not self.exhaust(parts, is_exact=False):
                 if not found or bound is None:
                     return False
                 bounds.append(found.factor * bound)
         if bounds:
-            self.bound = max(bounds + [value for _, value in self.best])
+            self._bound = max(bounds + [value for _, value in self._best.entries])
         return not bounds
 
     def exhaust(self, parts: Sequence[Scaled], is_exact: bool) -> bool:
@@ -183,18 +201,10 @@ class _Search:
                 return len(bounds) < places and state == DONE
             places, scored_above = min(32 * places, _LARGEST_HEAP + 1), bounds[0]
 
-    def _order(self, entry: tuple[Selection, Value]) -> tuple[float, Value, int, Selection]:
-        """The float decides most comparisons, and never against the exact value."""
-        selection, value = entry
-        return -float(value), -value, self._knapsack.words_in(selection), selection
-
     def _floor(self, factor: float = 1.0) -> float:
         """No lower value, times `factor`, can be among the best."""
-        last = float(self.best[-1][1]) if self._is_closed() else -math.inf
+        last = float(self._best.entries[-1][1]) if self._best.is_closed() else -math.inf
         return max(last, self._least) / factor
-
-    def _is_closed(self) -> bool:
-        return len(self.best) == self._places or bool(self._only_ties and self.best)
 
     def _value(self, selection: Selection) -> Value:
         self._deadline.check()
@@ -221,7 +231,7 @@ class _Search:
             self.offer(selection, value)
         elif self._is_listing and float(value) > self._floor():
             # Rounding meets padded extracts first, which would not raise the floor.
-            shorter = trim(Problem(self._knapsack, self._objective), selection, self._deadline)
+            shorter = trim(self._problem, selection, self._deadline)
             if shorter != selection:
                 self._work = max(self._work, 1)
                 self._rescore(shorter)
@@ -239,7 +249,7 @@ class _Search:
             floor := self._floor(),
             self._to_pass is not None and floor == self._least,
             is_exact / math.lcm(*[factor.denominator for _, factor in parts]),
-            self._only_ties,
+            self._top.ties,
         )
         start = functools.partial(begin, terms, rules, places, self._params.stack_cells)
         progress, paused = start(self._slice())

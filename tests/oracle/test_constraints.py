@@ -63,6 +63,7 @@ ROUTES = {
         WITHOUT_SUBSETS.tuned(listing_try=(1, 1), rounds=((1, 10**6),), uses_simplex=False),
         STATED + LISTED,
     ),
+    "unfolding": (WITHOUT_SUBSETS.tuned(listing_try=(2, 1)), LISTED[2:]),
     "simplex": (
         WITHOUT_SUBSETS.tuned(first_try=(1, 0), lattice_gap=10**9, listing_work=0, table_cells=0),
         STATED,
