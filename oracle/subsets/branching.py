@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.oracle.objectives.padding import is_padding
 from packsum.oracle.objectives.terms import Tally, Terms, empty_tally, toggle
 from packsum.oracle.subsets.bound import (
-    MARGIN,
     Bound,
     bound_of,
     count_in,

@@ -13,7 +13,7 @@ import pytest
 from packsum.knapsack import Knapsack
 from packsum.oracle.objectives.capabilities import Scaled
 from packsum.oracle.objectives.composites import Maximum, Sum
-from packsum.oracle.objectives.facility import concept_coverage, facility_location
+from packsum.oracle.objectives.real_weights import concept_coverage, facility_location
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import SOLVERS
 from packsum.problem import Problem

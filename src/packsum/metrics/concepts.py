@@ -18,9 +18,9 @@ from packsum.oracle.objectives.capabilities import Scaled
 from packsum.text.tokenized import TokenizedDocument
 
 if TYPE_CHECKING:
-    from packsum.oracle.objectives import facility
+    from packsum.oracle.objectives import real_weights
 else:  # It loads numba, which scoring alone does not need.
-    facility = OnFirstUse("packsum.oracle.objectives.facility")
+    real_weights = OnFirstUse("packsum.oracle.objectives.real_weights")
 
 MOST_MENTIONS = 5_000_000
 """Of concepts, in all of a document's utterances."""
@@ -95,7 +95,7 @@ class _Scorer(ExtractScorer):
         return Fraction(sum(self.weights[concept] for concept in covered), self.whole)
 
     def objective(self) -> Scaled:
-        return facility.concept_coverage(self.held, self.weights)
+        return real_weights.concept_coverage(self.held, self.weights)
 
 
 def _is_collection(given: object) -> bool:
