@@ -47,8 +47,6 @@ _UNCOVERED = [Status.OVER_BUDGET, Status.REORDERED, Status.ABSTRACTIVE, *_LATER]
 class Results:
     rows: Sequence[Row] = field(repr=False)
     conditions: tuple[Condition, ...] = field(repr=False)
-    about_solvers: bool = False
-    """Whether to add each solver's own bound and the size of its model."""
     labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """Readable names by condition and system, for a column of their own."""
     systems: Mapping[str, About] = field(default_factory=dict, repr=False)
@@ -70,20 +68,19 @@ class Results:
         if (columns["length"] % 1 == 0).all():
             columns["length"] = columns["length"].astype(int)
         series = {n: pd.Series(c, dtype=c.dtype, copy=False) for n, c in columns.items()}
-        frame = _with_gap(pd.DataFrame(series, copy=False), before="length")
-        return self._labelled(frame.join(self._solver_columns()) if self.about_solvers else frame)
+        frame = with_gap(pd.DataFrame(series, copy=False), before="length")
+        return self._labelled(frame)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each condition and system. No document is left out of a mean."""
         averaged = ["length", "budget", "seconds"]
-        own = ["own_bound", "variables", "constraints"] if self.about_solvers else []
         scores = [self.gaps["score"].to_numpy()[places] for places in self._places.values()]
         intervals = dict(zip(self._places, bootstrap_intervals(scores), strict=True))
         summary = []
         for (condition, system), places in self._places.items():
             rows, (low, high) = self.gaps.take(places), intervals[condition, system]
-            means = rows[["score", "optimum", "bound", *averaged, *own]].astype(float)
+            means = rows[["score", "optimum", "bound", *averaged]].astype(float)
             mean = means.mean(skipna=False)
             statuses = self.tally("status", condition, system)
             counts = {status.value: statuses[status] for status in Status if status not in _LATER}
@@ -103,12 +100,10 @@ class Results:
                     "cut_short": self.tally("cut_short", condition, system)[True],
                     **{name: mean[name] for name in averaged},
                     "signature": " ".join(self.tally("signature", condition, system)),
-                    **({"proved_itself": rows["proved_itself"].sum()} if own else {}),
-                    **{name: mean[name] for name in own},
                     **{status.value: statuses[status] for status in _LATER},
                 }
             )
-        return self._labelled(_with_gap(pd.DataFrame(summary), before="proven"))
+        return self._labelled(with_gap(pd.DataFrame(summary), before="proven"))
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
@@ -207,20 +202,8 @@ class Results:
             frame["label"] = [self.labels.get(key, key[1]) for key in keys]
         return frame
 
-    def _solver_columns(self) -> pd.DataFrame:
-        answers = [row.output.solved for row in self.rows]
-        models = [answer and answer.model for answer in answers]
-        return pd.DataFrame(
-            {
-                "proved_itself": [bool(a and a.status is Status.OPTIMAL) for a in answers],
-                "own_bound": pd.Series([a and a.bound for a in answers], dtype=float),
-                "variables": pd.Series([m and m.variables for m in models], dtype="Int64"),
-                "constraints": pd.Series([m and m.constraints for m in models], dtype="Int64"),
-            }
-        )
 
-
-def _with_gap(frame: pd.DataFrame, before: str) -> pd.DataFrame:
+def with_gap(frame: pd.DataFrame, before: str) -> pd.DataFrame:
     """Both columns use the bound, so that an unproven optimum never flatters a system."""
     place, bound = list(frame).index(before), frame["bound"]
     frame.insert(place, "gap", bound - frame["score"])

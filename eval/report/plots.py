@@ -24,7 +24,7 @@ from packsum.eval.systems import Role
 from packsum.results_folder import Writer
 from packsum.terminal import code_point
 
-_SETTINGS: dict[Any, object] = {
+SETTINGS: dict[Any, object] = {
     "text.parse_math": False,
     "text.usetex": False,
     "axes.formatter.use_mathtext": False,
@@ -37,7 +37,7 @@ _SETTINGS: dict[Any, object] = {
     "axes.spines.right": False,
 }
 # Okabe and Ito's, which the colour-blind can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _GREYS = ("#999999", "#555555", "#777777")
 _MARKERS = "os^Dv<>"
 _FLOOR = "random"
@@ -55,7 +55,7 @@ def plot_writers(report: Results) -> dict[str, Writer]:
     draw = {"optimum": draw_ranges, "budget": draw_budgets}
     figure_of = functools.cache(lambda name: draw[name](table_of(report).blocks))
 
-    @matplotlib.rc_context(_SETTINGS)
+    @matplotlib.rc_context(SETTINGS)
     def write(path: Path) -> None:
         figure = figure_of(path.stem)
         if path.suffix == ".pdf":
@@ -79,7 +79,7 @@ def panels_as_svg(blocks: Sequence[Block]) -> list[tuple[str, bytes, Sequence[fl
                 yield f"Mean score against budget: {heading}", _draw_budget_alone(group)
 
     panels: list[tuple[str, bytes, Sequence[float]]] = []
-    with matplotlib.rc_context(_SETTINGS):
+    with matplotlib.rc_context(SETTINGS):
         for description, figure in figures():
             figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
             panels.append((description, file.getvalue(), figure.get_size_inches().tolist()))
@@ -96,7 +96,7 @@ def draw_ranges(blocks: Sequence[Block], width: float = _PANEL_INCHES) -> Figure
         _draw_range(axes, block, styles)
     floor = [(_FLOOR, Line2D([], [], color=_GREYS[0], linestyle=":"))] * (_FLOOR in styles)
     if key := [*floor, *_ceiling_key(blocks, marker=""), *_hollow_key(blocks)]:
-        _legend(figure, key, "outside lower center", columns=len(key))
+        add_legend(figure, key, "outside lower center", columns=len(key))
     return figure
 
 
@@ -108,14 +108,14 @@ def draw_budgets(blocks: Sequence[Block]) -> Figure:
     for axes, group in zip(panels, groups, strict=True):
         _draw_budget(axes, group, styles)
     figure.set_figwidth(figure.get_figwidth() + 1.5)
-    _legend(figure, _budget_key(blocks), "outside right upper", columns=1)
+    add_legend(figure, _budget_key(blocks), "outside right upper", columns=1)
     return figure
 
 
 def _draw_budget_alone(blocks: Sequence[Block]) -> Figure:
     figure, (axes,) = _panels(1, 2.8 + _label_inches(blocks) / 2, _NARROW_INCHES + 0.6)
     _draw_budget(axes, blocks, _styles(blocks))
-    _legend(figure, _budget_key(blocks), "outside lower center", columns=2)
+    add_legend(figure, _budget_key(blocks), "outside lower center", columns=2)
     return figure
 
 
@@ -212,7 +212,7 @@ def _panels(count: int, height: float, width: float = _PANEL_INCHES) -> tuple[Fi
     return figure, [figure.add_subplot(lines, columns, place + 1) for place in range(count)]
 
 
-def _legend(figure: Figure, key: Sequence[tuple[str, Line2D]], place: Any, columns: int) -> None:
+def add_legend(figure: Figure, key: Sequence[tuple[str, Line2D]], place: Any, columns: int) -> None:
     handles = [handle for _, handle in key]
     # Matplotlib leaves out a label that starts with an underscore, so the names go in afterwards.
     legend = figure.legend(handles, ["name"] * len(key), loc=place, ncols=columns, frameon=False)
@@ -248,7 +248,7 @@ def _systems(block: Block) -> list[Line]:
 
 def _styles(blocks: Sequence[Block]) -> dict[str, _Style]:
     """Baselines are grey."""
-    colours, greys, markers = cycle(_COLOURS), cycle(_GREYS), cycle(_MARKERS)
+    colours, greys, markers = cycle(COLOURS), cycle(_GREYS), cycle(_MARKERS)
     return {
         line.mean["system"]: _Style(
             next(greys if line.about.role is Role.BASELINE else colours), next(markers)

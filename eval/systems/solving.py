@@ -1,12 +1,10 @@
 """Systems that see the reference: solvers, and the usual greedy script."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field
 
 from packsum.document import Selection
 from packsum.eval.systems import About, Output, Role, System
-from packsum.extract import OracleExtract
 from packsum.metrics.metric import Metric
 from packsum.pipeline import Pipeline
 from packsum.pipeline.bertsum import Bertsum
@@ -20,7 +18,6 @@ class Solving(System):
     pipeline: Pipeline
     instead: Metric | None = None
     """A metric to optimize in place of the one that it is scored on, with the same tokens."""
-    seeds: int = 1
     role: Role = field(default=Role.HEURISTIC, kw_only=True)
     sees_metric = True
 
@@ -31,19 +28,11 @@ class Solving(System):
         self, texts: Sequence[TokenizedDocument], goal: Goal, starts: Sequence[Selection] = ()
     ) -> list[Output]:
         """`starts` has for each document an allowed extract that it will not fall below."""
-        own, settings = (
-            Goal(self.instead, goal.budget) if self.instead else goal,
-            self.pipeline.settings,
-        )
-        seeded = (replace(settings, seed=settings.seed + more) for more in range(self.seeds))
-        runs = [replace(self.pipeline, settings=s).solve_all(texts, own, starts) for s in seeded]
-        return list(map(partial(_output, own == goal), zip(*runs, strict=True)))
-
-
-def _output(is_own_metric: bool, runs: Sequence[OracleExtract]) -> Output:
-    seconds = sum(run.seconds for run in runs) / len(runs)
-    trials, cut_short = [run.selection for run in runs], any(run.cut_short for run in runs)
-    return Output(trials, seconds, cut_short, runs[0] if is_own_metric else None)
+        own = Goal(self.instead, goal.budget) if self.instead else goal
+        return [
+            Output([run.selection], run.seconds, run.cut_short, run if own == goal else None)
+            for run in self.pipeline.solve_all(texts, own, starts)
+        ]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
-from packsum.eval.report.plots import _COLOURS, _SETTINGS, _legend
+from packsum.eval.report.plots import COLOURS, SETTINGS, add_legend
 from packsum.experiments.comparison.results import REPORTED, Results, performance_ratios
 from packsum.experiments.comparison.runs import REFUSED, Job, Run
 from packsum.results_folder import Writer
@@ -28,7 +28,7 @@ PLOT_FILES = [
     for suffix in ("pdf", "png")
 ]
 
-_INKS = (*_COLOURS, "black")
+_INKS = (*COLOURS, "black")
 _DASHES = ("-", "--", "-.", ":")
 _PLAIN = FuncFormatter(lambda value, _: f"{value:g}")
 
@@ -39,7 +39,7 @@ def plot_writers(results: Results) -> dict[str, Writer]:
         draw["genetic"] = _genetic
     figure_of = functools.cache(lambda name: draw[name](results))
 
-    @matplotlib.rc_context(_SETTINGS)
+    @matplotlib.rc_context(SETTINGS)
     def write(path: Path) -> None:
         undated = {"CreationDate": None} if path.suffix == ".pdf" else None
         figure_of(path.stem).savefig(path, dpi=150, metadata=undated)
@@ -136,7 +136,7 @@ def _figure(results: Results, panels: int, exact_only: bool = False) -> tuple[Fi
         name += f" (refused {refused})" * bool(refused)
         key.append((textwrap.fill(name, 22), Line2D([], [], **style)))
     if key:
-        _legend(figure, key, "outside right center", columns=1)
+        add_legend(figure, key, "outside right center", columns=1)
     return figure, [figure.add_subplot(1, panels, place + 1) for place in range(panels)]
 
 

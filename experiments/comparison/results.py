@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from packsum.eval.results import _with_gap
+from packsum.eval.results import with_gap
 from packsum.eval.statistics import bootstrap_interval
 from packsum.experiments.comparison.running import Checked, Runs
 from packsum.experiments.comparison.runs import FAILED, REFUSED
@@ -62,7 +62,7 @@ class Results:
         gaps = groups[means].mean(skipna=False).join(worst.drop(columns=means))
         gaps[["proved_itself", "reached"]] = groups[["proved_itself", "reached"]].all()
         gaps[["cut_short", "unconfirmed"]] = groups[["cut_short", "unconfirmed"]].any()
-        gaps = _with_gap(gaps.reset_index().drop(columns=["gap", "percent_of_optimum"]), "length")
+        gaps = with_gap(gaps.reset_index().drop(columns=["gap", "percent_of_optimum"]), "length")
         whole = [name for name in ("length", "budget") if (gaps[name].dropna() % 1 == 0).all()]
         return gaps[runs.columns.drop(["limit", "seed"])].astype(dict.fromkeys(whole, "Int64"))
 
@@ -82,7 +82,7 @@ class Results:
                 | {"covered": True, "signature": " ".join(rows["signature"].unique())}
                 | {name: rows[name].sum() for name in ("cut_short", "proved_itself")}
             )
-        return _with_gap(pd.DataFrame(summary), "proven")
+        return with_gap(pd.DataFrame(summary), "proven")
 
     @cached_property
     def solvers(self) -> pd.DataFrame:
@@ -198,7 +198,7 @@ class Results:
             )
         numbers = dict.fromkeys([*_MEANS, "own_bound", "seconds_to_score", *_GAPS], "float")
         kinds = numbers | {"budget": "int", "variables": "Int64", "constraints": "Int64"}
-        return _with_gap(pd.DataFrame(rows).astype(kinds), "length")
+        return with_gap(pd.DataFrame(rows).astype(kinds), "length")
 
 
 def _gap(low: float | None, high: float | None) -> float:

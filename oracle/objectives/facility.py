@@ -4,12 +4,10 @@ Weighted concepts are the case in which every similarity is 0 or 1.
 """
 
 import functools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal, localcontext
 from fractions import Fraction
-from itertools import chain, compress
 from operator import mul
 from typing import NamedTuple
 
@@ -17,8 +15,6 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from packsum.document import Selection
-from packsum.oracle.objectives.capabilities import Scaled
-from packsum.oracle.objectives.coverage import Coverage
 from packsum.problem import Value
 from packsum.runtime.kernel import Flags, Floats, Ints, shared_kernel
 

@@ -17,7 +17,6 @@ import numpy as np
 from numpy import uint64 as unsigned
 
 from packsum.oracle.objectives.coverage import NO_TAIL
-from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.oracle.objectives.terms import OneRatio, Terms, bounding_ratio
 from packsum.runtime.kernel import Flags, Floats, Ints, inner_kernel, sub_kernel
 
