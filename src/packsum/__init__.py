@@ -30,13 +30,31 @@ if TYPE_CHECKING:
     from packsum.problem import Status
     from packsum.version import __version__
 else:
+    _HOMES = {
+        name: module
+        for module, names in {
+            "api": "CorpusScores evaluate label score score_all solve summarize verify",
+            "budget": "Budget",
+            "document": "Document Utterance",
+            "errors": "DownloadError InputError PacksumError SolverError UnfinishedReport",
+            "extract": "Extract OracleExtract",
+            "inputs": "load",
+            "metrics.concepts": "Concepts",
+            "metrics.facility": "FacilityLocation",
+            "mmr.system": "MMR Embeddings",
+            "oracle.own.answers": "Answer",
+            "oracle.own.view": "ProblemView",
+            "problem": "Status",
+            "version": "__version__",
+        }.items()
+        for name in names.split()
+    }
+
     # Loaded on first use, so that the command can take over Ctrl-C before anything slow.
     def __getattr__(name: str) -> object:
-        if name in __all__:
-            homes = "version errors document budget extract oracle.own.answers oracle.own.view"
-            for home in f"{homes} mmr.system inputs metrics api".split():
-                if hasattr(module := import_module(f"{__name__}.{home}"), name):
-                    return globals().setdefault(name, getattr(module, name))
+        if name in _HOMES:
+            home = import_module(f"{__name__}.{_HOMES[name]}")
+            return globals().setdefault(name, getattr(home, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
