@@ -10,18 +10,18 @@ below what an extract has above the base, and it is 0 for the base. An optimum o
 that the base is the best for the numbers as given.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
-from packsum.oracle.mip.model import add_problem
-from packsum.oracle.mip.program import Program
-from packsum.oracle.objectives.coverage import Coverage
+from packsum.oracle.mip.model import add_choices
+from packsum.oracle.mip.program import Form, Program, Run
 from packsum.oracle.objectives.facility import WHOLE_RANGE, Facility
 from packsum.problem import Solution
 from packsum.runtime.kernel import Ints
@@ -32,6 +32,21 @@ _FLOAT_ERROR = 1e-6  # In steps. Floating point loses under a hundredth of it.
 def step_of(facility: Facility) -> Fraction:
     """The value of 1 in the program."""
     return max(facility.grain, Fraction(facility.whole, WHOLE_RANGE))
+
+
+def add_matches(program: Program, name: int, worths: Iterable[tuple[int, int]]) -> Form:
+    """Add one target's rows, and give a form whose maximum is its worth to an extract.
+
+    `worths` has (utterance, worth) pairs, sorted by worth. Equal worths share a variable.
+    """
+    x, matches = program.choices, Form()
+    for worth, equals in groupby((each for each in worths if each[0] in x), key=itemgetter(1)):
+        holders = [j for j, _ in equals]
+        matches.append((match := program.variable(f"match_{name}_{holders[0]}"), worth))
+        program.at_most([(match, 1), *((x[j], -1) for j in holders)], 0)
+    if len(matches) > 1:
+        program.at_most([(match, 1) for match, _ in matches], 1)
+    return matches
 
 
 def add_assignment(
@@ -46,19 +61,14 @@ def add_assignment(
     To beat such a one, an extract must hold an utterance that improves it. One that does not pays
     all that it could be worth, so the program always has a solution.
     """
-    add_problem(program, knapsack, Coverage.of_gains(np.zeros(facility.size, np.int64)))
+    add_choices(program, knapsack)
     (start, member, *_), x = facility.rows, program.choices
     matched, unmatched = _steps_above(facility, base)
     program.constant = int(unmatched.sum())
     for t, lowest in enumerate(unmatched.tolist()):
-        row, matches = slice(start[t], start[t + 1]), []
-        entries = zip(member[row].tolist(), matched[row].tolist(), strict=True)
-        for steps, equals in groupby((e for e in entries if e[0] in x), key=lambda e: e[1]):
-            holders = [j for j, _ in equals]
-            matches.append(program.variable(f"match_{t}_{holders[0]}", worth=steps - lowest))
-            program.at_most([(matches[-1], 1), *((x[j], -1) for j in holders)], 0)
-        if len(matches) > 1:
-            program.at_most([(match, 1) for match in matches], 1)
+        row = slice(start[t], start[t + 1])
+        worths = zip(member[row].tolist(), (matched[row] - lowest).tolist(), strict=True)
+        program.objective += [each for each in add_matches(program, t, worths) if each[1]]
     most = int(matched[start[:-1]].sum())
     for number, selection in enumerate(no_better):
         improvers = facility.improvers(selection)
@@ -67,10 +77,7 @@ def add_assignment(
 
 
 def solve_assignment(
-    knapsack: Knapsack,
-    facility: Facility,
-    start: Selection,
-    run: Callable[[Callable[[Program], object]], Solution],
+    knapsack: Knapsack, facility: Facility, start: Selection, run: Run
 ) -> Solution:
     """Make each better extract the base, until none is above it. Whole weights take one program."""
     best, value, bound, found = start, facility.value(start), facility.ceiling(), Solution()

@@ -12,22 +12,21 @@ different ratios differ by 1 or more in it, as the values of every other program
 """
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
 from packsum.errors import InputError
 from packsum.knapsack import Knapsack
 from packsum.oracle.mip.model import LONGEST_IN_A_ROW, add_problem
-from packsum.oracle.mip.program import Program, Row
+from packsum.oracle.mip.program import Program, Row, Run
 from packsum.oracle.objectives.ratio import Ratio
 from packsum.problem import Solution
 
 _LARGEST_OBJECTIVE = 2 * 10**7  # Beyond it, a step of 1 would drown in a solver's tolerances.
 
 
-def charnes_cooper(knapsack: Knapsack, ratio: Ratio, run: Callable[..., Solution]) -> Solution:
-    """The best `ratio`. `run` is `run_program`, with all its arguments but the first."""
+def charnes_cooper(knapsack: Knapsack, ratio: Ratio, run: Run) -> Solution:
+    """The best `ratio`."""
     found = run(lambda program: add_linearized(program, knapsack, ratio))
     if found.bound is None:
         return found

@@ -4,6 +4,7 @@ Of those that OR-Tools brings, HiGHS proves most of what is handed over. It is i
 because most runs never come this far.
 """
 
+from packsum.oracle.mip.backends import backend_of
 from packsum.oracle.mip.program import Program
 from packsum.oracle.params import Params, Settings
 from packsum.problem import Problem, Solution
@@ -12,9 +13,7 @@ from packsum.runtime.deadline import Deadline
 
 def run(program: Program, params: Params) -> Solution:
     """That library as a `Backend`."""
-    from packsum.oracle.mip import mathopt
-
-    return mathopt.highs(program, params)
+    return backend_of("highs")(program, params)
 
 
 def hand_over(problem: Problem, deadline: Deadline, settings: Settings, params: Params) -> Solution:

@@ -106,6 +106,11 @@ def add_problem(program: Program, knapsack: Knapsack, coverage: Coverage) -> Non
         _require_full(program, lengths, knapsack.capacity, shortfall)
 
 
+def add_choices(program: Program, knapsack: Knapsack) -> None:
+    """The same with no objective: just the x_j, and the rows that make them an allowed extract."""
+    add_problem(program, knapsack, Coverage.of_gains(np.zeros(len(knapsack.lengths), np.int64)))
+
+
 def _require_full(
     program: Program, lengths: Mapping[int, int], capacity: int, shortfall: Form
 ) -> None:

@@ -90,6 +90,9 @@ def safe_bound(program: Program, bound: float, values: Sequence[float]) -> Fract
 Backend = Callable[[Program, Params], Solution]
 """Runs a library on a program that has a solution, until the program's deadline."""
 
+Run = Callable[[Callable[[Program], object]], Solution]
+"""`run_program`, with all but its first argument."""
+
 
 def run_program(
     build: Callable[[Program], object], backend: Backend, deadline: Deadline, params: Params

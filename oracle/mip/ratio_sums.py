@@ -20,19 +20,14 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
-from packsum.oracle.mip.model import add_problem
-from packsum.oracle.mip.program import Form, Program
+from packsum.oracle.mip.model import add_choices, add_problem
+from packsum.oracle.mip.program import Form, Program, Run
 from packsum.oracle.objectives.capabilities import Scaled
-from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.problem import Problem, Reason, Solution, Value
 
-Run = Callable[[Callable[[Program], object]], Solution]
-"""`run_program`, with all but its first argument."""
 Box = tuple[tuple[int, int], ...]
 """The lowest and highest D, and the same for each term's rest."""
 
@@ -213,8 +208,7 @@ class _Ratios:
         `stay` selects `known`, at the worth 0 and free of the box and the cuts. So there is always
         a solution, and no proof rests on a library's "infeasible".
         """
-        nothing = Coverage.of_gains(np.zeros(len(self.knapsack.lengths), np.int64))
-        add_problem(program, self.knapsack, nothing)
+        add_choices(program, self.knapsack)
         hits = [_counted(program, term, t) for t, term in enumerate(self.terms)]
         stay, start = program.variable("stay", whole=True), seen[0]
         for j, x in program.choices.items():

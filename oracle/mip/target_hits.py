@@ -1,15 +1,16 @@
 """Facility location as a term of a sum: each target is assigned to one selected utterance.
 
-    maximize sum_tj worth_tj y_tj      sum_j y_tj <= 1      y_tj <= x_j
-
-Real worths are rounded up to integers, so the program never underrates an extract.
+The rows are those of `assignment.py`. Real worths are rounded up to integers, so the program never
+underrates an extract. It takes plain fractions, and none of the objective that `auto` searches.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import itemgetter
 
 from packsum.document import Selection
+from packsum.oracle.mip.assignment import add_matches
 from packsum.oracle.mip.program import Form, Program
 from packsum.oracle.mip.ratio_sums import Linear, Term
 
@@ -33,15 +34,13 @@ def assignment_term(targets: Sequence[Mapping[int, Fraction]], utterances: int) 
     def add_hits(program: Program) -> Form:
         form: Form = []
         for target in targets:
-            worths: Form = []
-            for j in filter(program.choices.__contains__, target):
-                y = program.variable(f"assigned_{len(program.variables)}")
-                program.at_most([(y, 1), (program.choices[j], -1)], 0)
-                worths.append((y, math.ceil(target[j] / step)))
-            program.at_most([(y, 1) for y, _ in worths], 1)
-            most = max((worth for _, worth in worths), default=0)
-            served = program.variable(f"served_{len(program.variables)}", upper=most)
-            program.at_most([(served, 1), *((y, -worth) for y, worth in worths)], 0)
+            steps = [(j, math.ceil(worth / step)) for j, worth in target.items()]
+            name = len(program.variables)  # A sum may have several such terms.
+            matches = add_matches(program, name, sorted(steps, key=itemgetter(1)))
+            # The bound on the hits then counts a target once, and not each of its matches.
+            most = max((worth for _, worth in matches), default=0)
+            served = program.variable(f"served_{name}", upper=most)
+            program.at_most([(served, 1), *((match, -worth) for match, worth in matches)], 0)
             form.append((served, 1))
         return form
 

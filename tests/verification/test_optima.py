@@ -9,6 +9,7 @@ import pytest
 import packsum
 from packsum.api import verify
 from packsum.knapsack import Knapsack
+from packsum.oracle.mip.backends import backend_of
 from packsum.oracle.mip.program import run_program
 from packsum.oracle.mip.ratio_sums import maximize_sum
 from packsum.oracle.params import Params
@@ -17,7 +18,7 @@ from packsum.problem import Reason, Solution
 from packsum.runtime import interrupts
 from packsum.runtime.deadline import Deadline
 from packsum.verification import proving
-from packsum.verification.proving import Prover, backend_of
+from packsum.verification.proving import Prover
 from tests.cases import document, hard_document, varied_case
 
 DEFAULT = "rouge-1:f+rouge-2:f"

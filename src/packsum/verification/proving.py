@@ -11,9 +11,10 @@ import numpy as np
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
+from packsum.oracle.mip.backends import backend_of
 from packsum.oracle.mip.model import add_problem
-from packsum.oracle.mip.program import Backend, run_program
-from packsum.oracle.mip.ratio_sums import Run, Term, find_better
+from packsum.oracle.mip.program import Backend, Run, run_program
+from packsum.oracle.mip.ratio_sums import Term, find_better
 from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.params import Params
 from packsum.oracle.subsets.enumeration import are_few, extracts
@@ -36,20 +37,6 @@ class _FromText(NamedTuple):
     value: Callable[[Selection], Value]
 
 
-def backend_of(solver: str) -> Backend:
-    if solver == "cbc":
-        from packsum.oracle.mip import cbc
-
-        return cbc.run
-    if solver == "cpsat":
-        from packsum.oracle.mip import cpsat
-
-        return cpsat.run
-    from packsum.oracle.mip import mathopt
-
-    return {"highs": mathopt.highs, "scip": mathopt.scip, "gurobi": mathopt.gurobi}[solver]
-
-
 @dataclass(frozen=True)
 class Prover:
     solver: str
@@ -66,7 +53,8 @@ class Prover:
         table: LcsTable | None = None,
     ) -> Finding:
         """One whose `score` passes `threshold`. That of the allowed extract `known` does not."""
-        backend, deadline = backend_of(self.solver), Deadline(self.seconds)
+        backend = backend_of(self.solver)  # Before the clock starts, since it loads a library.
+        deadline = Deadline(self.seconds)
         problem = Problem(knapsack, _FromText(score)).tightened()
         can_try_all = are_few(problem.knapsack, self.params.most_extracts)
         doubt = f"no program states this metric, and {Reason.TOO_MANY_EXTRACTS}"
