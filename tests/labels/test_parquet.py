@@ -17,6 +17,7 @@ from packsum.document import Document, Utterance
 from packsum.labels import parquet
 from packsum.labels.label_file import open_label_file
 from packsum.labels.reading import line_texts, marker_of, read_lines
+from packsum.readers.sources import Source
 from tests.commands import command, run, save
 from tests.labels.data import lines_in, records, training_set
 
@@ -310,7 +311,8 @@ def test_lines_are_read_whatever_the_name_and_however_they_were_saved(out, tmp_p
         assert list(read_lines(copy)) == list(labels)
     pd.read_parquet(label(source, out, skip_bad=True).path).to_parquet(tmp_path / "copy")
     assert list(read_lines(tmp_path / "copy")) == list(labels)
-    assert list(line_texts(out)) == list(line_texts(labels.path)) == text.decode().splitlines()
+    for path in out, labels.path:
+        assert list(line_texts(Source(path))) == text.decode().splitlines()
 
 
 def test_a_damaged_file_is_a_clear_error(out):

@@ -61,6 +61,28 @@ def test_a_tokenizer_for_lengths_must_be_given_again():
     lines = labels(FOX, budget="22t", length_tokenizer=list)
     assert "its signature has len:" in failure([FOX], lines[0])
     assert verified([FOX], lines, length_tokenizer=list).passed
+    false = lines[0] | {"joined_length": lines[0]["joined_length"] + 1}
+    assert "refuted: its field joined_length is" in failure([FOX], false, length_tokenizer=list)
+
+
+def test_labels_from_an_own_solver_have_a_digest_that_needs_no_solver():
+    best = packsum.solve(FOX, "rouge-1:f+rouge-2:f", budget="6w").selection
+    [line] = labels(FOX, solver=lambda problem: (best, problem.value(best)))
+    assert str(verified([FOX], [line])) == "1 confirmed (1 optimal), 0 refuted, 0 undecided"
+    alike = replace(FOX, utterances=[*FOX.texts[:3], "it snowed today"])
+    assert "its digest is not this document's" in failure([alike], line)
+
+
+def test_a_sum_of_two_assignments():
+    def encoder(texts):
+        return [[text.count(letter) + 0.5 for letter in "aeiorf"] for text in texts]
+
+    marked = [packsum.Utterance(text, concepts=text.split()) for text in FOX.texts]
+    text = replace(FOX, utterances=marked)
+    best = packsum.solve(text, "concepts+embedding", budget="2u", encoder=encoder)
+    checks = []
+    verified([text], best, encoder=encoder, solver="cbc", each=checks.append)
+    assert (checks[0].verdict, checks[0].method) == ("confirmed", "cbc")
 
 
 def test_a_function_as_the_metric_must_be_given_again():
@@ -84,3 +106,4 @@ def test_parquet(tmp_path):
     out = tmp_path / "labels.parquet"
     packsum.label([FOX, OWL], budget="6w", top=3, keep_fields=True, out=out, jobs=1)
     assert verified([FOX, OWL], out).confirmed == 2
+    assert verified([FOX, OWL], out.rename(tmp_path / "labels")).confirmed == 2

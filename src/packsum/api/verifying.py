@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from packsum import defaults
@@ -11,13 +10,14 @@ from packsum.api.options import Options, split_options
 from packsum.errors import InputError
 from packsum.inputs import Input, PathName, path_of
 from packsum.metrics import GivenMetric
+from packsum.oracle.mip.backends import BACKENDS
 from packsum.pipeline import Pipeline, solvers_by_name
 from packsum.registry import name_in
 
 if TYPE_CHECKING:
     from packsum.verification.verdicts import Check, Verification
 
-GENERAL_SOLVERS = "highs", "scip", "cpsat", "cbc", "gurobi"
+GENERAL_SOLVERS = tuple(BACKENDS)
 
 
 def verify(
@@ -46,7 +46,7 @@ def verify(
         sample: How many lines to draw at random. The default is all.
         seed: For the sample.
         metric: Your own, for the lines that were made with it.
-        digests: False ignores them. Those of labels from your own solver cannot be checked.
+        digests: Whether a label's digest must be its document's.
         each: Gets each line's `Check`, in order, as soon as it is made.
         jobs: How many processes. The default is one for each core.
         progress: Whether to show it. By default it appears after a short wait.
@@ -59,7 +59,6 @@ def verify(
     Raises:
         InputError: If the input or the results cannot be read at all, or there are no results.
     """
-    from packsum.labels.reading import read_lines
     from packsum.runtime.progress import progress_bar
     from packsum.runtime.workers import Workers
     from packsum.verification.checking import Checker
@@ -80,8 +79,6 @@ def verify(
     checker, tally = Checker(prover, {**scoring, "metric": metric}), Verification()
     labellers = {name: known.ranks for name, known in solvers_by_name().items()}
     lines = path_of(results) if isinstance(results, str | os.PathLike) else results
-    if isinstance(lines, Path) and lines.suffix.lower() == ".parquet":
-        lines = read_lines(lines)
 
     matcher = Matcher(checker, Digests(labellers) if digests else None, tally)
     with contextlib.closing(matcher):

@@ -37,7 +37,7 @@ from packsum.cli.display import echo, release_notes
 @click.option(
     "--digests/--no-digests",
     default=True,
-    help="Whether a label's digest must be its document's. Turn it off for your own solver's.",
+    help="Whether a label's digest must be its document's.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each line checked.")
 @options.jobs

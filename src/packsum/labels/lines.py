@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 
 from packsum.errors import InputError, PacksumError
 from packsum.extract import OracleExtract
+from packsum.labels.digests import OWN_SOLVER, Settings, line_digest, solver_suffix
 from packsum.labels.kept_fields import kept_fields
 from packsum.labels.tally import Labels
+from packsum.oracle.solvers import OwnSolver
 from packsum.pipeline import Pipeline
-from packsum.pipeline.goal import Goal, digest
+from packsum.pipeline.goal import Goal
 from packsum.readers.entries import Entry
 from packsum.signature import version_1_signature
 from packsum.text.separators import has_separators
@@ -111,24 +113,25 @@ class Labeller:
         return {}
 
     def _identity(self, item: Item, kept: Json, signature: str | None = None) -> Json:
-        """The digest covers the settings and all of the input that the line depends on."""
-        parts, name = [self._settings], None
+        parts, name = [], None
         if isinstance(text := item.text, TokenizedDocument):
             name, signature = text.document.id, signature or str(self.goal.signature(text.document))
             parts += [signature, name, *self.goal.content(text)]
         if kept:
             parts.append(_ENCODER.encode(kept))
-        return {"id": name, "digest": digest(parts)[:16]}
+        return {"id": name, "digest": line_digest(self._settings, parts) + self._suffix}
 
     @cached_property
     def _settings(self) -> str:
-        solver, seed, top = (
-            self.pipeline.solver_identity,
-            self.pipeline.settings.seed,
-            self.pipeline.settings.top,
-        )
-        goal, listed = (self.goal.metric.name, str(self.goal.budget)), tuple(top) if top else False
-        return repr((goal, solver, solver == "genetic" and seed, listed, self.keep_fields))
+        solver, run = self.pipeline.solver, self.pipeline.settings
+        name = OWN_SOLVER if isinstance(solver, OwnSolver) else solver.name
+        return Settings(name, run.seed, run.top, self.keep_fields).spelled(self.goal)
+
+    @cached_property
+    def _suffix(self) -> str:
+        if not isinstance(solver := self.pipeline.solver, OwnSolver):
+            return ""
+        return solver_suffix(f"{solver.name} {solver.identity} {self.pipeline.settings.seed}")
 
     def _answer(self, best: OracleExtract) -> Json:
         labels = [0] * len(best.document.utterances)

@@ -21,6 +21,7 @@ from packsum.labels.parquet import checksum_in, write_parquet
 from packsum.labels.reading import line_texts, marker_of
 from packsum.labels.tally import Labels
 from packsum.readers.entries import Entry
+from packsum.readers.sources import Source
 
 
 class ParquetLabelFile(LabelFile):
@@ -79,7 +80,8 @@ class ParquetLabelFile(LabelFile):
         self._is_under_way = True  # The marker is there already.
 
     def _rows(self) -> Iterator[bytes]:
-        return (f"{row}\n".encode() for row in (line_texts(self._out) if self._found else ()))
+        rows = line_texts(Source(self._out)) if self._found else ()
+        return (f"{row}\n".encode() for row in rows)
 
     def _all_lines(self) -> Iterator[bytes]:
         yield from self._rows()

@@ -24,10 +24,10 @@ def read_lines(path: Path) -> Iterator[dict[str, Any]]:
             yield _parse(require_text(line, source.name, number), source, number)
 
 
-def line_texts(path: Path) -> Iterator[str]:
+def line_texts(source: Source) -> Iterator[str]:
     """The same as unchecked JSON, blank lines too, for a reader that goes on past a damaged one."""
-    lines = _rows_or_texts(Source(path))
-    return (json.dumps(line) if isinstance(line, dict) else line for line in lines)
+    for line in _rows_or_texts(source):
+        yield json.dumps(line, default=str) if isinstance(line, dict) else line
 
 
 def marker_of(path: Path) -> Path:

@@ -76,13 +76,6 @@ class Pipeline:
         """The time limit, as timers take it."""
         return min(self.time_limit, _LONGEST_LIMIT)
 
-    @property
-    def solver_identity(self) -> str:
-        """What a stored line must agree in. For the user's own, that is its code and the seed."""
-        if isinstance(solver := self.solver, OwnSolver):
-            return f"{solver.name} {solver.identity} {self.settings.seed}"
-        return solver.name
-
     def check(self, goal: Goal) -> None:
         if self.solver.name == "genetic" and goal.budget.amount is None:
             raise InputError("genetic needs a budget: it adds utterances until none fits")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from packsum.document import Document
 from packsum.errors import PacksumError
 from packsum.pipeline.goal import Goal
+from packsum.pipeline.lengths import joined_length
 from packsum.problem import Status
 from packsum.runtime import interrupts
 from packsum.text.separators import has_separators
@@ -72,10 +73,7 @@ class Checker:
             return check
         if check.verdict is not Verdict.CONFIRMED:
             return check._replace(reason=f"{check.reason}; {_FOREIGN}, so the input may be wrong")
-        reason = (
-            f"it holds on this text, but {_FOREIGN}: it was made from other input, or was "
-            "changed, or is from your own solver and needs --no-digests"
-        )
+        reason = f"it holds on this text, but {_FOREIGN}: it was changed, or made from other input"
         return check._replace(verdict=Verdict.UNDECIDED, reason=reason)
 
     def _judge(self, line: Line, document: Document, check: Check) -> Check:
@@ -122,5 +120,6 @@ class Checker:
 
 def _facts(goal: Goal, text: TokenizedDocument) -> Facts:
     tolerance = _ENCODED if "embedding" in goal.metric.name else _PRINTED
-    score = goal.scorer(text).score
-    return Facts(goal.knapsack(text), score, tolerance)
+    score, knapsack = goal.scorer(text).score, goal.knapsack(text)
+    joined = partial(joined_length, goal.budget, text.document, capacity=knapsack.capacity)
+    return Facts(knapsack, score, joined, tolerance)

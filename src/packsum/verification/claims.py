@@ -26,6 +26,8 @@ class Contradiction(Exception):
 class Facts:
     knapsack: Knapsack
     score: Callable[[Selection], Fraction]
+    joined_length: Callable[[Selection], int | None]
+    """None where no tokenizer counts the budget."""
     tolerance: float
     """How far a printed number may be from the true one."""
 
@@ -48,6 +50,8 @@ class Facts:
         }
         if "labels" not in line:  # A label's field of this name is its record's own.
             expected["capacity"] = self.knapsack.capacity
+        if (joined := self.joined_length(selection)) is not None:
+            expected["joined_length"] = joined
         for name, value in expected.items():
             if line.get(name) is not None and line[name] != value:
                 truth = f"is {value}, not {line[name]}" if isinstance(value, int) else "is wrong"

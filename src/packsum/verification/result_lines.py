@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from packsum.errors import InputError
 from packsum.extract import OracleExtract
+from packsum.labels.reading import line_texts
 from packsum.readers.formats import jsonl
 from packsum.readers.formats.objects import plain_value
 from packsum.readers.sources import Source
@@ -16,7 +17,7 @@ _NEEDED = "id", "selection", "score", "status", "signature"
 
 
 def numbered_texts(results: Path | Iterable[Any]) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number. A JSON list counts its items."""
+    """Each line that is not blank, with its number. A JSON list counts items, and Parquet rows."""
     if isinstance(results, OracleExtract | Mapping):
         results = [results]
     if not isinstance(results, Path):
@@ -24,9 +25,7 @@ def numbered_texts(results: Path | Iterable[Any]) -> Iterator[tuple[int, str]]:
         return enumerate((json.dumps(plain_value(each), default=str) for each in given), 1)
     if (source := Source(results)).opening().startswith("["):
         return numbered_texts(cast(list[Any], jsonl.parse(source.text(), source.name)))
-    return (
-        (number, text) for number, text in enumerate(source.unchecked_lines(), 1) if text.strip()
-    )
+    return ((number, text) for number, text in enumerate(line_texts(source), 1) if text.strip())
 
 
 def parse(text: str, number: int) -> Line | None:
