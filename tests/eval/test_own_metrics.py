@@ -43,10 +43,12 @@ def test_two_lambdas_are_two_metrics_and_neither_is_cached(tmp_path, monkeypatch
     assert not list(tmp_path.iterdir())
 
 
-def test_only_a_function_may_depend_on_the_order():
-    report = evaluate(["concepts", lambda _, s: len(s)], systems={"back": lambda _: [1, 0]})
-    statuses = report.gaps[report.gaps["system"] == "back"]["status"]
-    assert (statuses == "reordered").tolist() == [False] * 4 + [True] * 4
+def test_a_metric_of_extracts_gets_them_in_document_order():
+    metrics = ["concepts", lambda _, selection: sum(selection[:1])]
+    report = evaluate(metrics, systems={"back": lambda _: [1, 0]})
+    rows = report.gaps[report.gaps["system"] == "back"]
+    assert "reordered" not in set(rows["status"])
+    assert rows["score"].tolist()[4:] == [0] * 4
     with pytest.raises(InputError, match="concepts cannot score text"):
         evaluate("concepts", systems={"new": lambda _: "other words"})
 
