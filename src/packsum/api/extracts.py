@@ -44,23 +44,31 @@ def solve(
 
     Args:
         document: With what the metric needs, such as references for ROUGE.
-        metric: Such as `rouge-2`, `wp`, or the sum `rouge-1:f+rouge-2:f`.
+        metric: A name such as `rouge-2`, `wp`, `concepts` or `embedding`; a sum such as
+            `0.5*rouge-1:f+rouge-2:f`; a `Concepts` or a `FacilityLocation`; or any function
+            `(document, selection) -> float`.
         budget: Such as `350w`, `3u`, `12.7%w`, `665b`, `512t`, `100%r` or `none`.
         fill: How much of the budget to use: `full`, `none`, or a share such as `80%`. The default
             is `full` for `wp`, and else `none`.
-        solver: A name, `module:name`, or your own function of a `ProblemView`. `genetic`,
-            `greedy` and `bertsum` prove nothing.
+        solver: A name such as `auto` or `highs`; or your own, as `module:name`, an entry point's
+            name, a function of a `ProblemView`, or an object with such a method `solve`.
+            `genetic`, `greedy` and `bertsum` prove nothing.
         method: For a ratio: `dinkelbach`, or for `wp` also `charnes-cooper`.
         time_limit: In seconds.
-        seed: For `genetic`.
+        seed: For `genetic`, and for your own solver.
         language: For the stemmer `snowball`, in place of the document's own.
         **scoring: `ngrams`, `stemmer`, `tokenizer`, `multi_ref` and `preset` for ROUGE; `encoder`
             and `against` for `embedding`; `length_tokenizer` and `within` for the budget.
+            `GoalOptions` describes each.
 
     Returns:
         The extract, with its score and a bound that no extract passes. Its status is `optimal` if
         they are equal, and `feasible` if the solver stopped before that. It is `infeasible` if no
         extract holds the required utterances and meets the fill rule.
+
+    Raises:
+        InputError: If the document lacks what the metric or the budget needs, or an option is bad.
+        SolverError: If the solver fails, or its answer does not pass the check.
     """
     goal = Goal.parse(metric, budget, fill=fill, **scoring)
     text = goal.tokenize(_one(document, language))

@@ -51,11 +51,12 @@ def label(
         fill: As for `solve`.
         solver: As for `solve`.
         time_limit: In seconds, for each document.
-        seed: For `genetic`.
+        seed: As for `solve`.
         jobs: How many processes. The default is one for each core.
         scheduler: The address of a Dask scheduler, whose workers take their place.
         progress: Whether to show it. By default it appears after a short wait.
-        **options: The scoring options of `solve`, and those of `load`.
+        **options: Those of `load`, and the `scoring` options of `solve`: ROUGE's settings,
+            `encoder`, `against`, `length_tokenizer` and `within`.
 
     Returns:
         The run's counts. They print as a summary, and iterating gives each line as a dict.

@@ -37,17 +37,24 @@ class ScoringOptions(TypedDict, total=False):
     """The settings of ROUGE, with the names and values of the command's options."""
 
     ngrams: str | None
+    """`text` lets n-grams cross utterances, `utterance` does not, `distinct` counts each once."""
     stemmer: str | None
+    """`none`, `porter`, `porter:FILE`, `nltk` or `snowball`."""
     tokenizer: str | Callable[[str], Iterable[str]] | None
+    """`unicode`, `ascii`, `whitespace`, or a function from a text to its tokens."""
     multi_ref: str | None
+    """`pooled` over the references, or the `best` of them."""
     preset: str | None
+    """`rouge-score` or `rouge-1.5.5`, to match that tool's numbers. It sets no stemmer."""
 
 
 class GoalOptions(ScoringOptions, total=False):
     """Those of ROUGE, and the others that say what is to be maximized."""
 
     encoder: object
+    """For `embedding`: a model's name or folder, a model, or a function from texts to vectors."""
     against: str | None
+    """For `embedding`: `reference`, the default, `query` or `document`."""
     length_tokenizer: object
     """For tokens: a Hugging Face name, a `tokenizer.json`, a tokenizer, or a function of a text."""
     within: str | Budget | None

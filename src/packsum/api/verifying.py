@@ -50,8 +50,8 @@ def verify(
         each: Gets each line's `Check`, in order, as soon as it is made.
         jobs: How many processes. The default is one for each core.
         progress: Whether to show it. By default it appears after a short wait.
-        **options: Those of `load`; and of the scoring options, any that a signature can only name,
-            such as your own `tokenizer`.
+        **options: Those of `load`; and of the `scoring` options of `solve`, any that a signature
+            can only name: `encoder`, `length_tokenizer`, your own `tokenizer`, a `stemmer`'s file.
 
     Returns:
         The counts `confirmed`, `refuted` and `undecided`, the `failures`, and whether it `passed`.

@@ -19,9 +19,9 @@ from packsum.cli.display import echo
     "systems",
     multiple=True,
     metavar="NAME|FILE|NAME=FILE",
-    help="A file of selections, texts, rankings or scores; or first-words, lexrank, icsi, mmr, "
-    "embedding-query, embedding-document, "
-    "concept, bertsum, greedy, genetic, greedy:METRIC, oracle:METRIC.",
+    help="A file of selections, texts, rankings or scores; a system of summarize, such as lexrank, "
+    "mmr or embedding-query; or first-words, bertsum, greedy, genetic, greedy:METRIC or "
+    "oracle:METRIC.",
 )
 @click.option(
     "--baselines",

@@ -29,7 +29,8 @@ from packsum.terminal import printable
     "models",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Save each document's integer program there, as an LP file.",
+    help="Save each document's integer program there as an LP file, with a table of what its "
+    "variables stand for.",
 )
 @options.as_json
 def oracle(as_json: bool, **settings: Any) -> None:

@@ -31,8 +31,9 @@ BUDGET_HELP = (
     "512t; a share of the references' words: 100%r; or none."
 )
 METRIC_HELP = (
-    "rouge-1 to rouge-4, rouge-su4, rouge-l or rouge-lsum, with :r for recall (implied) or :f; wp; "
-    "wr; concepts; embedding; or a sum of them with +. evaluate also takes standard."
+    "rouge-1 to rouge-4, rouge-su4, rouge-l or rouge-lsum, with :r for recall (implied) or :f; wp "
+    "or wr, on the input's links; concepts, on its weighted concepts; embedding, with --encoder "
+    "and --against; or a sum such as 0.5*rouge-1:f+rouge-2:f."
 )
 
 budget = click.option("--budget", required=True, type=Budget.parse, metavar="B", help=BUDGET_HELP)
@@ -45,7 +46,7 @@ scheduler = click.option(
 solver = choice(
     "solver",
     "`auto` is the fastest exact one. `genetic`, `greedy` and `bertsum` prove nothing. Your own is "
-    "module:name.",
+    "module:name, or its entry point's name.",
     default=defaults.SOLVER,
     show_default=True,
 )
@@ -75,7 +76,11 @@ time_limit = click.option(
     help="Seconds for each document.",
 )
 seed = click.option(
-    "--seed", type=int, default=defaults.SEED, show_default=True, help="For `random` and `genetic`."
+    "--seed",
+    type=int,
+    default=defaults.SEED,
+    show_default=True,
+    help="For `random`, `genetic` and your own solver.",
 )
 corpus = click.option(
     "--corpus", "--input", metavar="INPUT", help="Other data than the script's own, such as sample."
