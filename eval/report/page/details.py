@@ -38,8 +38,12 @@ def details(reading: Reading, document: int, scale: Scale) -> tuple[Json, list[T
 
 
 def transcript_data(utterances: Transcript) -> list[object]:
-    """Each is its text alone, or that with its speaker and links."""
-    return [[u.text, u.speaker, u.links] if u.speaker or u.links else u.text for u in utterances]
+    """Each is its text alone, or that with its speaker, its links and its constraint."""
+    data: list[object] = []
+    for each in utterances:
+        about = [each.speaker, each.links, "required" * each.required + "excluded" * each.excluded]
+        data.append([each.text, *about[: 3 if about[2] else 2]] if any(about) else each.text)
+    return data
 
 
 class _Text:

@@ -169,6 +169,13 @@ def test_a_text_marks_the_utterances_that_it_copies_from():
     assert row["partly"] == {"0": ["One, ", "two three four five", " six."]}
 
 
+def test_required_and_excluded_utterances_are_marked():
+    marked = [packsum.Utterance("red", required=True), packsum.Utterance("cats", excluded=True)]
+    report = evaluate([packsum.Document("d", [*marked, "mice"], ["red cats"])])
+    stored = Page(report.to_html()).stored["transcript-0"]
+    assert stored == [["red", None, None, "required"], ["cats", None, None, "excluded"], "mice"]
+
+
 def test_half_a_surrogate_pair_is_written():
     report = evaluate([document("d", ["red \ud800"], "red \udfff")])
     assert Page(report.to_html().encode().decode()).stored["transcript-0"] == ["red \ud800"]

@@ -258,6 +258,12 @@ def test_a_narrow_window_cuts_nothing_off(show, metric):
     assert min(box["width"] for box in tab.boxes("#transcript .line")) > 280
 
 
+def test_the_transcript_says_what_is_required_or_excluded(show):
+    utterances = [Utterance("red", required=True), "mice", Utterance("cats", excluded=True)]
+    tab = show(evaluate([Document("d", utterances, ["red cats"])]))
+    assert tab.texts("#transcript .constraint") == ["required", "excluded"]
+
+
 def test_each_line_runs_in_its_own_direction_with_the_name_first(show):
     lines = [("Dana", "שלום לכולם."), ("דנה", "Hello there."), ("Ali", "CNN قالت إن الطقس جميل.")]
     utterances = tuple(Utterance(text, speaker) for speaker, text in lines)

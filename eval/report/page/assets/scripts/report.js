@@ -30,8 +30,8 @@ function numbersOf(condition, system, doc) {
 
 function utterancesOf(text) {
   return stored(`transcript-${text.transcript}`).map((each) => {
-    const [words, speaker, links] = [each].flat();
-    return { words, speaker, links };
+    const [words, speaker, links, constraint] = [each].flat();
+    return { words, speaker, links, constraint };
   });
 }
 

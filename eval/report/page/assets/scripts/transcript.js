@@ -38,7 +38,9 @@ function showTranscript(view, full) {
     return element("li", { class: sides.map(({ side }) => side).join(" "), "data-action": "pick", "data-value": index },
       element("button", { ...number, "aria-label": `Utterance ${index}` }, index),
       spokenLine(utterance, runs),
-      element("span", "tags", hasLinks && utterance.links > 0 && element("span", "links", counted(utterance.links, "link")), tags));
+      element("span", "tags",
+        utterance.constraint && element("span", "constraint", utterance.constraint),
+        hasLinks && utterance.links > 0 && element("span", "links", counted(utterance.links, "link")), tags));
   }));
 }
 
