@@ -5,7 +5,7 @@ select as the oracle would for that reference.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from packsum.baselines.in_order import by_length
@@ -32,7 +32,7 @@ class Concept:
         from packsum.runtime import interrupts
         from packsum.runtime.deadline import Deadline
 
-        knapsack, order = replace(transcript.knapsack, least=0, full=False), by_length(transcript)
+        knapsack, order = transcript.knapsack.without_fill_rule(), by_length(transcript)
         summary_words = sum(transcript.words[index] for index in knapsack.pack(order))
         share = self.stretch * summary_words / sum(transcript.words)
         penalty = self.penalty if max(knapsack.lengths) > 1 else 0

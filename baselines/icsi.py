@@ -10,7 +10,6 @@ cluster that hold it. Here there is one document, so its utterances take their p
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, pairwise
 from random import Random
 
@@ -42,7 +41,7 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
     from packsum.runtime import interrupts
     from packsum.runtime.deadline import Deadline
 
-    knapsack = replace(transcript.knapsack, least=0, full=False)
+    knapsack = transcript.knapsack.without_fill_rule()
     held = _concepts(transcript.utterances, transcript.language)
     counts, candidates = Counter(chain.from_iterable(held)), knapsack.candidates()
     # A short text repeats little. Rarer concepts count where the others leave nothing to choose.

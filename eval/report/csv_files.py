@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from packsum.terminal import spreadsheet_text
+
 _ROWS_AT_ONCE = 2**15
 
 
@@ -34,7 +36,5 @@ def _cells(column: pd.Series) -> Iterable[str]:
 def _cell(value: object) -> str:
     if not isinstance(value, str):
         return "" if pd.isna(value) else str(value)
-    if value.lstrip().startswith(("=", "+", "-", "@")):  # A spreadsheet would run it.
-        value = f"'{value}"
-    csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow([value, ""])
+    csv.writer(line := io.StringIO(), lineterminator="\r\n").writerow([spreadsheet_text(value), ""])
     return line.getvalue().removesuffix(",\r\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from packsum.eval.report.grid import Cell, Grid, Group, Row, Style
-from packsum.eval.report.latex_text import escape
+from packsum.eval.report.latex_text import escape, wrapped
 from packsum.eval.report.layouts import grid_of
 from packsum.eval.results import Results
 
@@ -142,8 +142,7 @@ def _name(grid: Grid, row: Row) -> str:
     marks = _raised(grid.marks(row))
     if _depth(row) == 1:
         return escape(row.name) + marks
-    breakable = escape(row.name, between=r"\penalty500{}")
-    return rf"\parbox[t]{{11em}}{{\raggedright {breakable}{marks}\strut}}"
+    return wrapped(row.name, "11em", marks)
 
 
 def _signature(signature: str) -> str:

@@ -45,6 +45,12 @@ def escape(text: str, between: str = "") -> str:
     return between.join(map(_character, unicodedata.normalize("NFC", text)))
 
 
+def wrapped(text: str, width: str, marks: str = "") -> str:
+    """In a box of this `width`, where a line may end after any character. `marks` are LaTeX."""
+    breakable = escape(text, between=r"\penalty500{}")
+    return rf"\parbox[t]{{{width}}}{{\raggedright {breakable}{marks}\strut}}"
+
+
 def _character(character: str) -> str:
     if character in _COMMANDS or " " <= character <= "~":
         return _COMMANDS.get(character, character)

@@ -257,10 +257,15 @@ def _styles(blocks: Sequence[Block]) -> dict[str, _Style]:
     }
 
 
-def _label(line: Line) -> str:
+def drawable(name: str, width: int) -> str:
+    """In lines of this `width`, with a code point for each character that the font lacks."""
     font = get_font(findfont(FontProperties()))
-    shown = [each if font.get_char_index(ord(each)) else code_point(each) for each in line.name]
-    return textwrap.fill("".join(shown), _LABEL_WIDTH)
+    shown = [each if font.get_char_index(ord(each)) else code_point(each) for each in name]
+    return textwrap.fill("".join(shown), width)
+
+
+def _label(line: Line) -> str:
+    return drawable(line.name, _LABEL_WIDTH)
 
 
 def _label_inches(blocks: Sequence[Block]) -> float:

@@ -82,7 +82,7 @@ def _best_extract(scorer: Scorer, transcript: Transcript, rng: Random) -> Select
     from packsum.oracle.optimize import optimize  # It loads numba.
 
     # One output serves every metric of a report, so no metric's fill rule applies.
-    knapsack, solver = replace(transcript.knapsack, least=0, full=False), SOLVERS["auto"]
+    knapsack, solver = transcript.knapsack.without_fill_rule(), SOLVERS["auto"]
     solver.load()
     with interrupts.held_back():
         problem = Problem(knapsack, scorer.objective().objective)

@@ -22,6 +22,7 @@ from packsum.experiments.comparison.runs import (
     whereabouts,
 )
 from packsum.runtime.workers.local import local_pool
+from packsum.terminal import cause_of
 
 _POLL_SECONDS = 0.05
 _DIED = Run(FAILED, "its process died")
@@ -76,7 +77,7 @@ class _Worker:
         elif isinstance(error := future.exception(), loky.BrokenProcessPool):
             run = _DIED
         elif error:
-            run = Run(FAILED, f"{type(error).__name__}: {error}")
+            run = Run(FAILED, cause_of(error))
         else:
             run, stamps = future.result()
         if run.status == FAILED:

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,15 +11,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
-from packsum.eval.report.plots import COLOURS, SETTINGS, add_legend
+from packsum.eval.report.plots import COLOURS, SETTINGS, add_legend, drawable
 from packsum.experiments.comparison.results import REPORTED, Results, performance_ratios
 from packsum.experiments.comparison.runs import REFUSED, Job, Run
 from packsum.results_folder import Writer
-from packsum.terminal import code_point
 
 PLOT_FILES = [
     f"{name}.{suffix}"
@@ -129,12 +126,11 @@ def _genetic(results: Results) -> Figure:
 
 def _figure(results: Results, panels: int, exact_only: bool = False) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(3.8 * panels + 1.8, 3.5), layout="constrained")
-    gaps, key, font = results.gaps, [], get_font(findfont(FontProperties()))
+    gaps, key = results.gaps, []
     for system, style in _styles(results, exact_only).items():
         refused = ((gaps["system"] == system) & (gaps["status"] == REFUSED)).sum()
-        name = "".join(c if font.get_char_index(ord(c)) else code_point(c) for c in system)
-        name += f" (refused {refused})" * bool(refused)
-        key.append((textwrap.fill(name, 22), Line2D([], [], **style)))
+        name = system + f" (refused {refused})" * bool(refused)
+        key.append((drawable(name, 22), Line2D([], [], **style)))
     if key:
         add_legend(figure, key, "outside right center", columns=1)
     return figure, [figure.add_subplot(1, panels, place + 1) for place in range(panels)]

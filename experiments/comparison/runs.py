@@ -18,6 +18,7 @@ from packsum.pipeline.goal import Goal
 from packsum.problem import Status, Value
 from packsum.runtime import interrupts
 from packsum.runtime.deadline import Deadline
+from packsum.terminal import cause_of
 
 FAILED, REFUSED = "failed", "refused"
 OVERRUN = "it overran the time limit"
@@ -90,7 +91,7 @@ def perform(job: Job, grace: float, started: float) -> tuple[Run, Stamps]:
         run = _run(job, grace, alarm)
     except BaseException as error:  # Even `sys.exit` is the solver's failure alone.
         is_ours = isinstance(error, PacksumError)
-        run = Run(FAILED, str(error) if is_ours else f"{type(error).__name__}: {error}")
+        run = Run(FAILED, str(error) if is_ours else cause_of(error))
     modules = (getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values()))
     return run, {path: _first_stamp(path, started) for path in modules if isinstance(path, str)}
 

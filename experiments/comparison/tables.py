@@ -5,16 +5,16 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from packsum.eval.report.latex_text import escape
+from packsum.eval.report.latex_text import escape, wrapped
 from packsum.experiments.comparison.results import ALL, Results
 from packsum.experiments.comparison.runs import FAILED, REFUSED
-from packsum.terminal import printable, text_table
+from packsum.terminal import in_one_line, printable, text_table
 
 _HEADER = [
     *("solver", "proved", "reached", "failed", "refused", "mean gap", "worst gap"),
     *("prove s", "reach s", "total s", "worst s"),
 ]
-_CAUSE_CHARACTERS, _PAGE_LINES, _NAME_CHARACTERS = 300, 36, 14
+_PAGE_LINES, _NAME_CHARACTERS = 36, 14
 
 
 def to_text(results: Results) -> str:
@@ -59,10 +59,7 @@ def _depth(name: str) -> int:
 
 
 def _latex_row(row: list[str]) -> str:
-    name = escape(row[0])
-    if _depth(row[0]) > 1:
-        breakable = escape(row[0], between=r"\penalty500{}")
-        name = rf"\parbox[t]{{7.5em}}{{\raggedright {breakable}\strut}}"
+    name = wrapped(row[0], "7.5em") if _depth(row[0]) > 1 else escape(row[0])
     return " & ".join([name, *map(escape, row[1:9])]) + r" \\"
 
 
@@ -131,5 +128,5 @@ def _causes(results: Results) -> Iterator[str]:
     for (system, status), rows in flawed.groupby(["system", "status"], sort=False):
         first = rows.iloc[0]
         place = f"condition {first['condition']}, document {first['document']!r}"
-        cause = " ".join(first["cause"].split())[:_CAUSE_CHARACTERS]
+        cause = in_one_line(first["cause"])
         yield printable(f"{system} {status} {len(rows)}, first at {place}: {cause}")

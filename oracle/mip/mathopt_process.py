@@ -49,8 +49,7 @@ def mathopt_process() -> Iterator[Callable[[object, Deadline], Any]]:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    clock.pause()
-    try:
+    with clock.paused():
         process = subprocess.Popen(
             [sys.executable, "-P", __file__],
             stdin=PIPE,
@@ -60,8 +59,6 @@ def _start() -> subprocess.Popen[bytes]:
             start_new_session=True,  # A terminal's Ctrl-C is for the parent to act on.
         )
         _ask(process, None, Deadline(_START_SECONDS))
-    finally:
-        clock.resume()
     return process
 
 

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from packsum.errors import InputError
+from packsum.terminal import cause_of
 
 GROUP = "packsum.solvers"
 
@@ -48,11 +49,7 @@ def loading(name: str) -> Iterator[None]:
         with contextlib.redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot load the solver {name}: {one_line(error)}") from error
-
-
-def one_line(error: BaseException) -> str:
-    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")[:300]
+        raise InputError(f"cannot load the solver {name}: {cause_of(error)}") from error
 
 
 def local_modules() -> list[ModuleType]:

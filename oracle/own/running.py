@@ -22,7 +22,6 @@ from packsum.oracle.own.answers import (
     read_bound,
     read_selection,
 )
-from packsum.oracle.own.loading import one_line
 from packsum.oracle.own.signals import Gate
 from packsum.oracle.own.view import ProblemView
 from packsum.oracle.params import Settings
@@ -30,6 +29,7 @@ from packsum.oracle.parts import trivial_solution
 from packsum.problem import Problem, Value
 from packsum.runtime import clock
 from packsum.runtime.deadline import Deadline
+from packsum.terminal import cause_of
 
 if TYPE_CHECKING:
     from packsum.oracle.own.matrices import IntegerProgram
@@ -78,7 +78,7 @@ class _Run:
 
     def __init__(self, problem: Problem, deadline: Deadline, watch: Watcher | None) -> None:
         self._problem, self._deadline, self._watch = problem, deadline, watch
-        self._size, self._began = len(problem.knapsack.lengths), deadline.elapsed()
+        self._size, self._began = problem.size, deadline.elapsed()
         self.selection: Selection = ()
         self.value: Value | None = None
         self.bound: Value | None = None
@@ -108,11 +108,8 @@ class _Run:
     def program(self, to_beat: Any = None) -> "IntegerProgram":
         if not has_program(self._problem.objective):
             raise BadAnswer("asked for the program, but no one integer program states this metric")
-        clock.pause()  # No time limit pays for loading SciPy.
-        try:
+        with clock.paused():  # It loads SciPy.
             from packsum.oracle.own.matrices import integer_program
-        finally:
-            clock.resume()
         selection = self._problem.start() if to_beat is None else self._allowed(to_beat)
         return integer_program(self._problem, selection)
 
@@ -163,7 +160,7 @@ def _blamed() -> Iterator[None]:
         theirs = [each for each in frames if each.filename not in (__file__, contextlib.__file__)]
         own = [each for each in theirs if each.filename == theirs[0].filename]
         where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
-        raise BadAnswer(f"raised {one_line(error)}{where}") from error
+        raise BadAnswer(f"raised {cause_of(error)}{where}") from error
 
 
 @contextlib.contextmanager

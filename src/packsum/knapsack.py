@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from packsum.document import Selection
@@ -41,6 +41,9 @@ class Knapsack:
             lengths[index] = 0
         least = max(0, self.least - used)
         return Knapsack(tuple(lengths), self.capacity - used, least, self.full, self.words)
+
+    def without_fill_rule(self) -> "Knapsack":
+        return replace(self, least=0, full=False)
 
     def with_required(self, selection: Iterable[int]) -> Selection:
         return tuple(sorted({*selection, *self.required}))

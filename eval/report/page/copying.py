@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from packsum.text.tokenized import Passage, TokenizedDocument
+from packsum.text.tokenized import Passage, TokenizedDocument, sentences_of
 
 _SHORTEST_RUN = 4
 # Stock phrases agree by chance. An utterance must give a third of its terms, or this many.
@@ -22,7 +22,7 @@ class Copying:
 
     @cached_property
     def utterances(self) -> list[list[bytes]]:
-        return [line.split() for line in self._text.terms.split(b"\n")]
+        return sentences_of(self._text.terms)
 
     def places(self, summary: Passage) -> Places:
         if summary.normalized not in self._known:

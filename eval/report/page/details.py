@@ -7,7 +7,7 @@ from functools import cache, partial
 from packsum.document import Selection, Utterance
 from packsum.eval.report.page.copying import Copying
 from packsum.eval.report.page.listing import Scale
-from packsum.eval.report.page.parts import explainer, parts_of
+from packsum.eval.report.page.parts import explainer
 from packsum.eval.report.page.reach import Reach
 from packsum.eval.report.page.reading import Json, Reading
 from packsum.eval.report.page.spelling import spelled, with_runs
@@ -15,6 +15,7 @@ from packsum.eval.results import Row
 from packsum.eval.systems import Output
 from packsum.metrics.metric import Metric
 from packsum.metrics.rouge import Rouge
+from packsum.metrics.sums import parts_of
 from packsum.text.tokenized import Passage, TokenizedDocument
 
 Transcript = tuple[Utterance, ...]
@@ -57,7 +58,7 @@ class _Text:
         self.references: list[list[list[str]]] = []
 
     def explain(self, metric: Metric, rows: list[Row]) -> list[Json]:
-        text, parts = self._text, [part for _, part in parts_of(metric)]
+        text, parts = self._text, parts_of(metric)
         if not self.references and any(isinstance(part, Rouge) for part in parts):
             self.references = list(map(self._spelled, text.document.references, text.references))
         explainers = [explainer(part, text, self._reach_of, self._scale) for part in parts]

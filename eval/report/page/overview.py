@@ -10,10 +10,11 @@ from packsum.eval.report.page.choice import shuffled
 from packsum.eval.report.page.copying import Copying
 from packsum.eval.report.page.listing import Scale
 from packsum.eval.report.page.names import short_names
-from packsum.eval.report.page.parts import described, parts_of
+from packsum.eval.report.page.parts import described
 from packsum.eval.report.page.reading import Json, Reading, Sheet
 from packsum.eval.report.table import Block
 from packsum.eval.systems import Output, Role
+from packsum.metrics.sums import weighted_parts
 from packsum.terminal import printable
 from packsum.text.tokenized import TokenizedDocument
 
@@ -33,7 +34,7 @@ def overview_of(reading: Reading, blocks: Sequence[Block], scale: Scale) -> Json
                 "unit": goal.budget.unit_name,
                 "hasBudget": goal.budget.amount is not None,
                 "hasLinks": goal.metric.counts_links,
-                "parts": [described(*each) for each in parts_of(goal.metric)],
+                "parts": [described(*each) for each in weighted_parts(goal.metric)],
                 "names": names,
                 "shortNames": short_names(names),
                 "documents": len(sheet.documents),

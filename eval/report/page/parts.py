@@ -11,17 +11,10 @@ from packsum.eval.report.page.reach import Reach
 from packsum.eval.report.page.reading import Json
 from packsum.metrics.metric import Metric
 from packsum.metrics.rouge import Rouge
-from packsum.metrics.sums import Summed
 from packsum.text.tokenized import Passage, TokenizedDocument
 
 Explain = Callable[[Selection, Passage], Json]
 """Takes an output as utterances, if it is an extract, and as terms."""
-
-
-def parts_of(metric: Metric) -> list[tuple[Decimal, Metric]]:
-    if isinstance(metric, Summed):
-        return list(zip(metric.weights, metric.parts, strict=True))
-    return [(Decimal(1), metric)]
 
 
 def described(weight: Decimal, part: Metric) -> Json:

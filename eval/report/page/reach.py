@@ -15,7 +15,6 @@ class Reach:
     """How often an extract of any length can hold an n-gram: never too low a count."""
 
     def __init__(self, document: Passage, order: int, mode: str) -> None:
-        self._order, self._mode = order, mode
         self._inside = Counter(ngrams(order, "utterance", document))
         self._known: dict[Hashable, int] = {}
         # The utterances that start with some tokens, end with them, or are no more than them.

@@ -18,9 +18,9 @@ from packsum.oracle.solvers import GivenSolver
 from packsum.pipeline import Pipeline
 from packsum.pipeline.cache import Cache
 from packsum.pipeline.goal import STANDARD, Goal, is_standard
-from packsum.readers.entries import Entry, documents_of
+from packsum.readers.entries import documents_of
 from packsum.results_folder import ResultsFolder
-from packsum.runtime.progress import progress_bar
+from packsum.runtime.progress import advancing, progress_bar
 
 if TYPE_CHECKING:
     from packsum.eval.report import Report
@@ -72,14 +72,15 @@ def evaluate(
         fill: As for `solve`.
         solver: As for `solve`, but an exact one.
         time_limit: In seconds, for each problem.
-        seed: For `random` and `genetic`.
+        seed: For `random`, `genetic` and your own solver.
         jobs: How many processes. The default is one for each core.
         scheduler: The address of a Dask scheduler, whose workers take their place.
         cache: Whether to keep proven optima for later runs, and use those that were kept.
         progress: Whether to show it. By default it appears after a short wait, and at once for
             a thousand documents or more.
         show: Such as `print`. It gets the report before any file is written.
-        **options: The scoring options of `solve`, and those of `load`.
+        **options: Those of `load`, and the `scoring` options of `solve`: ROUGE's settings,
+            `encoder`, `against`, `length_tokenizer` and `within`.
 
     Returns:
         The report, which prints as a table. Its DataFrames are `gaps`, `summary`,
@@ -145,9 +146,4 @@ def evaluate(
 def _load(source: Input, options: dict[str, Any], progress: bool | None) -> list[Document]:
     entries = stream(source, **options)  # A corpus's download has a bar of its own.
     with progress_bar(progress, "loading", " records", many=_MANY) as advance:
-
-        def counted(entry: Entry) -> Entry:
-            advance(1)
-            return entry
-
-        return documents_of(map(counted, entries))
+        return documents_of(advancing(entries, advance))

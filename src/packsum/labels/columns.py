@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import pyarrow
 
+from packsum.readers.sources import is_unicode
+
 _MOST_KEYS = 100  # An object with more is a mapping by name, and would make a column of each.
 _DEEPEST = 16  # Parquet's readers refuse a schema that is nested much deeper.
 _SCALARS = {
@@ -118,11 +120,3 @@ def _drop_null(value: object, path: Sequence[str]) -> None:
             _drop_null(value.get(path[0]), path[1:])
         elif value.get(path[0]) is None:
             value.pop(path[0], None)
-
-
-def is_unicode(text: str) -> bool:
-    """JSON can hold half of a surrogate pair, and Arrow cannot."""
-    try:
-        return text.isascii() or bool(text.encode())
-    except UnicodeEncodeError:
-        return False

@@ -9,7 +9,8 @@ import pyarrow
 import pyarrow.parquet
 
 from packsum.errors import InputError
-from packsum.labels.columns import Encoding, Shape, is_unicode
+from packsum.labels.columns import Encoding, Shape
+from packsum.readers.sources import is_unicode
 
 _KEY = b"packsum"
 _GROUP_BYTES = 2**22  # Of JSON, for one row group. So much is held at once.

@@ -85,7 +85,7 @@ class Embedding(OfExtracts):
 
 def query_cosines(document: Document, encoder: Encoder) -> "Floats":
     """Each utterance's, from -1 to 1. Its `InputError` does not name the document."""
-    if not isinstance(document.query, str) or not document.query.strip():
+    if document.query is None:
         raise InputError("it has no query; see --query-field")
     query = encoder.vectors([document.query], is_query=True)
     return _cosines(query, encoder.vectors(document.texts)).ravel()

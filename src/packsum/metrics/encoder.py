@@ -62,11 +62,9 @@ class Encoder:
     @classmethod
     def parse(cls, given: object) -> "Encoder":
         """From the option `encoder`. Goals that are given one `Encoder` share its vectors."""
-        return (
-            given
-            if isinstance(given, Encoder)
-            else cls(defaults.ENCODER if given is None else given)
-        )
+        if isinstance(given, Encoder):
+            return given
+        return cls() if given is None else cls(given)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Encoder) and self._key == other._key

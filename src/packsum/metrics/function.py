@@ -23,8 +23,7 @@ class OwnFunction(OwnMetric):
         return [self._run]
 
     def scorer(self, text: TokenizedDocument) -> "_Scorer":
-        values = vars(text).setdefault("own_values", {})
-        return _Scorer(values.setdefault(self.own, _Values(self.own, text.document)))
+        return _Scorer(text.own_values.setdefault(self.own, _Values(self.own, text.document)))
 
 
 @dataclass

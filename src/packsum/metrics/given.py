@@ -10,21 +10,15 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from packsum.errors import InputError
-from packsum.terminal import printable
+from packsum.terminal import cause_of, in_one_line
 
 if TYPE_CHECKING:
     from packsum.runtime.kernel import Floats
-
-_LONGEST_CAUSE = 300
 
 
 def name_of(function: object) -> str:
     inner = getattr(function, "func", function)  # Of a `partial`.
     return re.sub(r"[^\w.-]", "", str(getattr(inner, "__name__", type(inner).__name__)))
-
-
-def in_one_line(text: str) -> str:
-    return printable(" ".join(text.split())[:_LONGEST_CAUSE])
 
 
 def shown(value: object) -> str:
@@ -35,8 +29,7 @@ def called(who: str, function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
     except Exception as error:
-        cause = in_one_line(f"{type(error).__name__}: {error}").removesuffix(":")
-        raise InputError(f"{who} raised {cause}") from error
+        raise InputError(f"{who} raised {cause_of(error)}") from error
 
 
 def exact(number: Any) -> Fraction | None:

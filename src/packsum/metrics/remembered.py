@@ -57,19 +57,17 @@ ROOM = Room()
 
 def remembered(text: TokenizedDocument, key: Hashable, compute: Callable[[], Result]) -> Result:
     """What `compute` gives, outside any time limit. Its `InputError` gets the document's id."""
-    slot = vars(text).setdefault("remembered", {}).setdefault(key, _Slot())
+    slot = text.remembered.setdefault(key, _Slot())
     if slot.refusal is not None:
         raise text.document.error(slot.refusal)
     result: Result | None = slot.result
     if result is None:
         interrupts.release()
-        clock.pause()
         try:
-            slot.result = result = compute()
+            with clock.paused():
+                slot.result = result = compute()
         except InputError as refusal:
             slot.refusal = str(refusal)
             raise text.document.error(slot.refusal) from refusal.__cause__
-        finally:
-            clock.resume()
         ROOM.admit(slot, result.nbytes + _SLOT_BYTES)
     return result

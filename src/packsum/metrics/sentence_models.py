@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from packsum.errors import InputError
-from packsum.metrics.given import in_one_line
 from packsum.runtime import clock, interrupts
+from packsum.terminal import in_one_line
 
 _AT_ONCE = 512  # Texts between looks for Ctrl-C.
 _LOCK = threading.Lock()  # A Dask worker has threads, and they cannot share a tokenizer.
@@ -36,12 +36,8 @@ def stamp_of(source: str) -> int:
 
 def load(source: str, stamp: int) -> Loaded:
     """Once in a process for each `stamp`, outside any time limit."""
-    clock.pause()
-    try:
-        with _LOCK:
-            return _load(source, stamp)
-    finally:
-        clock.resume()
+    with clock.paused(), _LOCK:
+        return _load(source, stamp)
 
 
 def encode(model: Any, texts: Sequence[str], is_query: bool) -> Any:

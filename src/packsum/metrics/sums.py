@@ -98,3 +98,8 @@ class Summed:
 
 def parts_of(metric: Metric) -> Sequence[Metric]:
     return metric.parts if isinstance(metric, Summed) else [metric]
+
+
+def weighted_parts(metric: Metric) -> list[tuple[Decimal, Metric]]:
+    weights = metric.weights if isinstance(metric, Summed) else [Decimal(1)]
+    return list(zip(weights, parts_of(metric), strict=True))

@@ -18,6 +18,7 @@ from packsum.oracle.solvers import Solver
 from packsum.problem import Problem, Solution
 from packsum.runtime.deadline import Deadline
 from packsum.text.separators import without_separators
+from packsum.text.tokens import is_mostly_beyond_ascii
 
 _DROPPED = re.compile(r"[^a-z0-9\s]")
 _Grams = tuple[set[object], set[object]]
@@ -36,8 +37,7 @@ class Bertsum(Solver):
     def check(document: Document) -> None:
         if not document.references:
             raise document.error("it has no reference, and bertsum needs one")
-        letters = "".join(filter(str.isalpha, "".join(document.references[0])))
-        if len(letters) > 2 * len(letters.encode("ascii", "ignore")):
+        if is_mostly_beyond_ascii("".join(document.references[0])):
             _warn_of_other_scripts()
 
     def select(self, document: Document, knapsack: Knapsack, multi_ref: str) -> Selection:

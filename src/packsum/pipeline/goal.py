@@ -81,10 +81,8 @@ class Goal:
         for part in parts_of(self.metric):
             if isinstance(part, Rouge):  # Its scorer takes ten times as long to make.
                 part.check(text.references, text.document.error)
-                continue
-            if part.name == "concepts" and (fault := _fault_in_concepts(text.document)):
-                raise text.document.error(fault)
-            part.scorer(text)
+            else:
+                part.scorer(text)
         if "r" in (units := self.budget.units) or "t" in units:  # References or lengths may lack.
             self.knapsack(text)
 
@@ -125,10 +123,6 @@ class Goal:
         if text.tokenizer.function:  # It may have changed under the same name.
             parts.append(repr([text.terms, *(each.normalized for each in text.references)]))
         return parts + self.metric.content(text) + limits_content(self.budget, text)
-
-
-def _fault_in_concepts(document: Document) -> str | None:
-    return document.faults.get("concepts") or document.faults.get("concept_weights")
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from packsum.oracle.objectives.capabilities import HasFacility, is_stated, offer
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.pipeline.gram_names import concept_names, gram_names, holders_of
 from packsum.problem import Objective
+from packsum.terminal import spreadsheet_text
 from packsum.text.tokenized import TokenizedDocument
 
 # By the first part of a variable's name. The number after it fills the braces.
@@ -60,9 +61,8 @@ class Legend:
             table.writerow(["variable", *Meaning._fields])
             for name in variables:
                 kind, meaning, utterances, text = self.meaning(name)
-                is_formula = text.lstrip().startswith(("=", "+", "-", "@"))  # To a spreadsheet.
                 listed = " ".join(map(str, utterances))
-                table.writerow([name, kind, meaning, listed, "'" * is_formula + text])
+                table.writerow([name, kind, meaning, listed, spreadsheet_text(text)])
 
     def meaning(self, name: str) -> Meaning:
         stem, _, rest = name.partition("_")

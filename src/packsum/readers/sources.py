@@ -183,8 +183,13 @@ def require_text(text: str, name: str, first_line: int) -> str:
 
 
 def is_text(text: str) -> bool:
+    return "\0" not in text and is_unicode(text)
+
+
+def is_unicode(text: str) -> bool:
+    """False if it holds half of a surrogate pair, as JSON can, and UTF-8 and Arrow cannot."""
     try:
-        return "\0" not in text and (text.isascii() or bool(text.encode()))
+        return text.isascii() or bool(text.encode())
     except UnicodeEncodeError:
         return False
 

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class _Pauses(threading.local):
@@ -27,3 +29,13 @@ def resume() -> None:
     _pauses.depth -= 1
     if not _pauses.depth:
         _pauses.total += time.monotonic() - _pauses.since
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """No time limit pays for this block."""
+    pause()
+    try:
+        yield
+    finally:
+        resume()

@@ -4,8 +4,10 @@ import contextlib
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
 
 _ON_A_TERMINAL, _IN_A_LOG = (0.5, 0.1), (10, 10)
 """The seconds before it appears unasked, and between two showings."""
@@ -47,3 +49,10 @@ def progress_bar(
         finally:
             is_over.set()
             timer.join()
+
+
+def advancing(items: Iterable[Item], advance: Callable[[int], object]) -> Iterator[Item]:
+    """The same items, each of which advances a bar by one."""
+    for item in items:
+        advance(1)
+        yield item

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from packsum.document import Document, Selection
 from packsum.lazy import OnFirstUse
@@ -67,6 +67,16 @@ class TokenizedDocument:
     @cached_property
     def model_lengths(self) -> dict[object, list[int]]:
         """Of the utterances, for each counter of a model's tokens that has been asked."""
+        return {}
+
+    @cached_property
+    def remembered(self) -> dict[object, Any]:
+        """For each metric that asks a user's function or an encoder, what that gave."""
+        return {}
+
+    @cached_property
+    def own_values(self) -> dict[object, Any]:
+        """For each function that is a metric, its values of extracts so far."""
         return {}
 
     def numbered_for(self, references: Sequence[Passage]) -> "tuple[numbering.Numbered, list[int]]":

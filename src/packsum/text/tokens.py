@@ -172,10 +172,14 @@ class Tokenizer:
         return self.name == "ascii"
 
 
-def check_letters(text: str) -> None:
-    """Warn if most of them are not ASCII."""
+def is_mostly_beyond_ascii(text: str) -> bool:
+    """Whether most of its letters are."""
     letters = "".join(filter(str.isalpha, without_separators(text)))
-    if len(letters) > 2 * len(letters.encode("ascii", "ignore")):
+    return len(letters) > 2 * len(letters.encode("ascii", "ignore"))
+
+
+def check_letters(text: str) -> None:
+    if is_mostly_beyond_ascii(text):
         _warn_of_dropped_letters()
 
 

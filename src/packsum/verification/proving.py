@@ -1,7 +1,7 @@
 """The search for a counterexample: by a general solver, or else by a plain exact method."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import chain
@@ -79,7 +79,7 @@ class Prover:
         """If the longest extract that fits is too short, there is none."""
         if knapsack.allows(packed := knapsack.pack(range(len(knapsack.lengths)))):
             return Finding(_ENUMERATION, packed)
-        loose = replace(knapsack, least=0, full=False)
+        loose = knapsack.without_fill_rule()
         if not loose.allows(loose.required) or loose.length(loose.candidates()) < knapsack.least:
             return Finding(_ENUMERATION)
         lengths = Coverage.of_gains(np.array(knapsack.lengths, np.int64))

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from packsum.errors import InputError
 from packsum.inputs import Input, stream
 from packsum.runtime.portions import Pace
-from packsum.runtime.progress import progress_bar
+from packsum.runtime.progress import advancing, progress_bar
 from packsum.runtime.workers import Workers
 from packsum.verification.checking import Checker, Pair
 from packsum.verification.matching import Matcher
@@ -26,17 +26,11 @@ def read_input(
     given = {name: value for name, value in loading.items() if value is not None}
     can_repeat = not isinstance(source, Iterator) and str(source) != "-"
     with progress_bar(progress, "reading", " records") as advance:
-
-        def counted(entries: Iterable[Any]) -> Iterator[Any]:
-            for entry in entries:
-                advance(1)
-                yield entry
-
         readings = [given]
         for reading in readings:  # It grows.
             # A reading that this input does not allow leaves its lines undecided.
             with contextlib.suppress(*[InputError] * (reading is not given)):
-                for more in matcher.take_documents(counted(stream(source, **reading))):
+                for more in matcher.take_documents(advancing(stream(source, **reading), advance)):
                     if can_repeat and (other := {**more, **reading}) not in readings:
                         readings.append(other)
 

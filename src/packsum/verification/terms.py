@@ -15,7 +15,7 @@ from packsum.metrics.gram_matchers import ngrams, skip_bigrams
 from packsum.metrics.lcs_matchers import SentenceMatcher
 from packsum.metrics.metric import Metric
 from packsum.metrics.rouge import Rouge
-from packsum.metrics.sums import Summed, parts_of
+from packsum.metrics.sums import weighted_parts
 from packsum.oracle.mip.program import Form, Program
 from packsum.oracle.mip.ratio_sums import Linear, Term, term_of
 from packsum.oracle.mip.target_hits import assignment_term
@@ -34,9 +34,8 @@ def sums_of(
 
     None if no program states some part of the metric.
     """
-    weights = list(map(Fraction, metric.weights if isinstance(metric, Summed) else [1]))
     choices = []
-    for part, weight in zip(parts_of(metric), weights, strict=True):
+    for weight, part in weighted_parts(metric):
         if isinstance(part, Rouge):
             is_pooled = part.scoring.multi_ref == "pooled"
             groups = [text.references] if is_pooled else [[each] for each in text.references]
@@ -53,7 +52,7 @@ def sums_of(
             terms = [term_of(scaled, knapsack)]
         else:
             return None
-        choices.append([term._replace(weight=term.weight * weight) for term in terms])
+        choices.append([term._replace(weight=term.weight * Fraction(weight)) for term in terms])
     return product(*choices)
 
 
