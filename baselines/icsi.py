@@ -43,7 +43,7 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
     from packsum.runtime.deadline import Deadline
 
     knapsack = replace(transcript.knapsack, least=0, full=False)
-    held = _concepts(transcript.utterances, transcript.language)
+    held = bigram_concepts(transcript.utterances, transcript.language)
     counts, candidates = Counter(chain.from_iterable(held)), knapsack.candidates()
     # A short text repeats little. Rarer concepts count where the others leave nothing to choose.
     for least in range(_LEAST_WEIGHT, 0, -1):
@@ -52,13 +52,13 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
         if knapsack.length(holders) > knapsack.capacity:
             break
     with interrupts.held_back():
-        problem = Problem(knapsack, Coverage.of_concepts(held, weights))
+        problem = Problem(knapsack, Coverage.ofbigram_concepts(held, weights))
         best = optimize(problem, SOLVERS["auto"], Deadline(transcript.time_limit))
     selection = knapsack.pack(dict.fromkeys([*best.selection, *candidates]))
     return selection if best.status is Status.OPTIMAL else CutShort(selection)
 
 
-def _concepts(utterances: Sequence[Utterance], language: str) -> list[list[Hashable]]:
+def bigram_concepts(utterances: Sequence[Utterance], language: str) -> list[list[Hashable]]:
     """Each utterance's, once each, in an order that no hash seed changes."""
     document = Document("", tuple(utterances), language=language)
     text = TokenizedDocument(document, stemmer=Scoring.parse(stemmer="snowball").stemmer)

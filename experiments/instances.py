@@ -21,12 +21,13 @@ from packsum.experiments.comparison.entrants import Entrant
 from packsum.experiments.comparison.running import Runner, cases_of
 from packsum.experiments.comparison.runs import FAILED, Case, Job, Run
 from packsum.experiments.comparison.suites import SUITE_HELP, SUITES
+from packsum.oracle.mip.assignment import add_assignment, step_of
 from packsum.oracle.mip.dinkelbach import subproblem
 from packsum.oracle.mip.libraries import importing_pulp
 from packsum.oracle.mip.model import add_problem
 from packsum.oracle.mip.program import Program
 from packsum.oracle.mip.pulp_files import to_pulp
-from packsum.oracle.objectives.capabilities import HasCoverage, is_stated, offers
+from packsum.oracle.objectives.capabilities import HasCoverage, HasFacility, has_program, offers
 from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import SOLVERS
@@ -112,9 +113,8 @@ def _problem(case: Case) -> Problem:
 
 def _has_program(case: Case) -> bool:
     knapsack, objective = _problem(case)
-    return (
-        is_stated(objective) and bool(knapsack.candidates()) and knapsack.some_extract() is not None
-    )
+    has_choice = bool(knapsack.candidates()) and knapsack.some_extract() is not None
+    return has_choice and has_program(objective)
 
 
 @interrupts.held_back()
@@ -125,17 +125,20 @@ def _instance(case: Case, found: Run) -> _Instance:
     the best ratio found by a time limit would differ from run to run.
     """
     problem, selection, ratio = _problem(case), tuple(found.selection), None
-    is_proven = found.status == Status.OPTIMAL
-    if offers(problem.objective, HasCoverage):
-        knapsack, coverage = problem.knapsack, problem.objective.as_coverage()
+    is_proven, (knapsack, objective), program = found.status == Status.OPTIMAL, problem, Program()
+    if offers(objective, HasCoverage):
+        add_problem(program, knapsack, objective.as_coverage())
+        value = int(objective.value(selection))
+    elif offers(objective, HasFacility):  # The suites' similarities need no rounding.
+        add_assignment(program, knapsack, facility := objective.as_facility(), ())
+        value = int(facility.value(selection) / step_of(facility))
     else:
         greedy = partial(optimize, problem, SOLVERS["greedy"], Deadline(math.inf))
         start = selection if is_proven else greedy().selection
-        selection = max(selection, start, key=problem.objective.value)
-        ratio = Fraction(problem.objective.value(start))
-        knapsack, coverage = subproblem(problem.knapsack, ratio_of(problem.objective), ratio)
-    add_problem(program := Program(), knapsack, coverage)
-    value = int(coverage.value(selection))
+        ratio = Fraction(objective.value(start))
+        knapsack, excess = subproblem(knapsack, ratio_of(objective), ratio)
+        add_problem(program, knapsack, excess)
+        value = excess.value(max(selection, start, key=objective.value))
     bound = -value if is_proven else None
     if not is_proven and ratio is None and found.score and found.own_bound:
         bound = -math.ceil(value * found.own_bound / found.score - 1e-6)  # Less the floats' error.

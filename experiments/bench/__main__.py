@@ -20,7 +20,8 @@ from packsum.results_folder import ResultsFolder, Writer
 from packsum.terminal import text_table
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
-_TABLES = ["scoring", "labelling", "reporting", "interfaces", "scaling", "long", "families"]
+_TABLES = ["scoring", "labelling", "reporting", "interfaces", "scaling"]
+_TABLES += ["long", "objectives", "families"]
 """Modules with `COLUMNS`, of which `LABELS` are text, and `rows`."""
 _PARTS = [*PARTS, *_TABLES]
 
@@ -32,11 +33,9 @@ _PARTS = [*PARTS, *_TABLES]
     "--half",
     type=click.Choice(["first", "second"]),
     default="second",
-    help="Of the problems of the parts long and families. Tune on the first alone.",
+    help="Of the problems of the parts long, objectives and families. Tune on the first alone.",
 )
-@click.option(
-    "--documents", type=click.IntRange(1), help="The most of each set, in those two parts."
-)
+@click.option("--documents", type=click.IntRange(1), help="The most of each set, in those parts.")
 @click.option(
     "--family",
     "families",
@@ -59,7 +58,8 @@ def bench(
     folder = ResultsFolder(out, [MACHINE_FILE, *(f"{part}.csv" for part in parts)])
     click.echo(", ".join(f"{name} {value}" for name, value in machine().items()))
     writers: dict[str, Writer] = {MACHINE_FILE: write_machine}
-    asked = {"long": (half, documents), "families": (half, documents, families, jobs)}
+    asked: dict[str, Sequence[object]] = dict.fromkeys(["long", "objectives"], (half, documents))
+    asked["families"] = half, documents, families, jobs
     for part in parts:
         if part in PARTS:
             with tqdm(list(PARTS[part](corpus)), desc=part, unit=" races") as races:

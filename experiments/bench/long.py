@@ -62,7 +62,7 @@ def rows(
 
 def _races(corpus: str | None, half: str, most: int | None) -> Iterator[_Race]:
     for name, whole, budgets in _sets(corpus):
-        documents = _half(whole, half)[:most]
+        documents = half_of(whole, half)[:most]
         for budget in budgets if documents else ():
             if name != "AMI":
                 yield _Race(name, documents, budget, defaults.LABEL_METRIC, [GreedyScript()])
@@ -70,11 +70,11 @@ def _races(corpus: str | None, half: str, most: int | None) -> Iterator[_Race]:
                 yield _Race(name, documents, budget, metric, [])
     if not corpus:
         for name, (file, metric, budgets) in _BOUNDED.items():
-            few = _half(load(path), half)[: most or _FEW] if (path := find(file)) else []
+            few = half_of(load(path), half)[: most or _FEW] if (path := find(file)) else []
             yield from (_Race(name, few, budget, metric, []) for budget in budgets if few)
 
 
-def _half(whole: list[Document], half: str) -> list[Document]:
+def half_of(whole: list[Document], half: str) -> list[Document]:
     return whole[: len(whole) // 2] if half == "first" else whole[len(whole) // 2 :]
 
 

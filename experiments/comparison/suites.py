@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from packsum import defaults
+from packsum.experiments.own_objectives import counted_bigrams, word_cosines
 from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting
-from packsum.metrics import GivenMetric
+from packsum.metrics import Concepts, FacilityLocation, GivenMetric
 
 Level = tuple[str, str]
 """A kind of reference and a budget."""
@@ -29,6 +30,7 @@ class Family(NamedTuple):
 
 
 _ABSTRACTS = ("abstract", "3u"), ("abstract", "150w"), ("abstract", "350w")
+_LENGTHS = ("abstract", "100w"), ("abstract", "350w"), ("abstract", "1000w")
 
 FAMILIES = {
     family.name: family
@@ -44,6 +46,8 @@ FAMILIES = {
         Family("rouge-su4", "rouge-su4:f", *_ABSTRACTS),
         Family("rouge-3", "rouge-3:f", *_ABSTRACTS),
         Family("rouge-4", "rouge-4:f", *_ABSTRACTS),
+        Family("concepts", Concepts(counted_bigrams), *_LENGTHS),
+        Family("facility", FacilityLocation(word_cosines), *_LENGTHS),
     )
 }
 
