@@ -116,16 +116,19 @@ def _require_full(
 
         all_i <= all_(i-1)      all_i <= x_j for each j of length s_i
         capacity - length <= s_1 - 1 + sum_i (s_(i+1) - s_i) all_i
+
+    One more s comes last, which is above the room that all of them would leave.
     """
-    sizes = [*sorted(set(lengths.values())), capacity + 1]
+    least_room = capacity - sum(lengths.values())
+    sizes = [*sorted(set(lengths.values())), max([*lengths.values(), least_room]) + 1]
     allowance: Form = []
-    room = capacity
+    room, has_carries = capacity, sizes[-1] > LONGEST_IN_A_ROW  # They need whole numbers to add.
     for size, next_size in pairwise(sizes):
         members = [x for j, x in program.choices.items() if lengths[j] == size]
         room -= size * len(members)
         if room < 0:
             break
-        complete = program.variable(f"all_{size}")
+        complete = program.variable(f"all_{size}", whole=has_carries)
         for other in members + [shorter for shorter, _ in allowance[-1:]]:
             program.at_most([(complete, 1), (other, -1)], 0)
         allowance.append((complete, size - next_size))

@@ -51,7 +51,7 @@ LISTED = [
 ]
 LCS = ["rouge-l:r", "rouge-l:f"]
 EVERY = [*STATED, *LISTED, *LCS, "rouge-l:f+rouge-1:r", "wp+rouge-2:f"]
-TOPS = [Top(), Top(3), Top(1000), Top(1000, ties=True), Top(2, ties=True)]
+TOPS = [Top(), Top(3), Top(12), Top(1000, ties=True), Top(2, ties=True)]
 
 BY_TABLE = WITHOUT_SUBSETS.tuned(lcs_few_extracts=0)
 ROUTES = {
@@ -136,6 +136,13 @@ def test_every_other_exact_solver_gives_the_optimum(name, seeds):
     for clue, problem, values in drawn(some(9, seeds), STATED):
         if clue[1:3] != ("rouge-1:r+rouge-2:r", "best"):  # No one program states that.
             assert_optimal(solved(problem, SOLVERS[name]), values, clue)
+
+
+def test_a_library_cannot_stretch_the_fill_rule_by_its_tolerance():
+    """A ten-millionth of one of these lengths would pass for the unit that was missing."""
+    for clue, problem, values in drawn([146], STATED):
+        assert problem.knapsack.full and problem.knapsack.capacity > 10**7
+        assert_optimal(solved(problem, SOLVERS["cbc"]), values, clue)
 
 
 def test_charnes_cooper_gives_the_optimum_or_refuses_huge_lengths():
