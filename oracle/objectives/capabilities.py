@@ -86,8 +86,8 @@ class HasUnfolding(Protocol):
 
         It has the relaxation's base and factor, and its copies are in order. Each extract that no
         utterance pads, where there is no fill rule, has at least its value in some choice of one
-        copy for each utterance. With the gain that it has in the relaxation, an utterance's first
-        copy always serves, even if it pads. May raise `OutOfTime`.
+        copy for each utterance. One with no gain in the relaxation has a single copy, and may pad.
+        May raise `OutOfTime`.
         """
 
 

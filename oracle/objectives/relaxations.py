@@ -75,30 +75,25 @@ def listables(
             if is_uneven(part for part, _ in parts) != uneven or most < least:
                 continue
             if (found := _tightest(parts, least, knapsack)) and offers(objective, can.HasUnfolding):
-                found = _unfolded(objective, found.ratio, knapsack, deadline, factor)
+                found = _unfolded(objective, found, knapsack, deadline, factor)
             yield parts, found
 
 
 def _unfolded(
     objective: can.HasUnfolding,
-    relaxed: Ratio,
+    relaxed: Listable,
     knapsack: Knapsack,
     deadline: Deadline,
     factor: Value,
 ) -> Listable:
-    """A required utterance keeps just its first copy, with its gain in the `relaxed` ratio.
-
-    So the search can require that copy. And no required utterance is taken for padding.
-    """
+    """It stays `relaxed` if a required utterance has a gain: it may pad, or have many copies."""
+    if relaxed.ratio.numerator.gain[list(knapsack.required)].any():
+        return relaxed
     (part, own), origin = objective.unfolded(deadline)
-    ratio, required = ratio_of(part), list(knapsack.required)
-    first, gain = origin.searchsorted(required), ratio.numerator.gain.copy()
-    gain[first] = relaxed.numerator.gain[required]
-    lengths = np.where(np.isin(origin, required), 0, np.array(knapsack.lengths)[origin])
-    lengths[first] = [knapsack.lengths[j] for j in required]
-    of_copies = Knapsack(tuple(lengths.tolist()), knapsack.capacity, required=tuple(first.tolist()))
-    ratio = ratio._replace(numerator=ratio.numerator._replace(gain=gain))
-    return Listable(ratio, factor * own, Copies(origin, of_copies))
+    lengths = tuple(np.array(knapsack.lengths)[origin].tolist())
+    required = tuple(origin.searchsorted(knapsack.required).tolist())
+    of_copies = Knapsack(lengths, knapsack.capacity, required=required)
+    return Listable(ratio_of(part), factor * own, Copies(origin, of_copies))
 
 
 def is_uneven(parts: Iterable[Objective]) -> bool:

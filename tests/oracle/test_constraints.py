@@ -217,6 +217,13 @@ def test_a_skip_bigram_jumps_over_a_required_utterance_of_foreign_words():
     assert_optimal(solved(problem, WITHOUT_SUBSETS), values, texts)
 
 
+def test_a_required_utterance_that_grams_jump_over_keeps_its_seams():
+    solver, metrics = ROUTES["unfolding"]
+    for clue, problem, values in drawn([82], metrics):
+        assert clue[-1].sentences(problem.knapsack.required) == ["w1"]
+        assert_optimal(solved(problem, solver), values, clue)
+
+
 def test_a_required_twin_is_kept_however_late_in_its_run():
     objective = task(document(["a b"] * 12, ["a b a b"]), BOTH_F, "2u").problem.objective
     problem = Problem(Knapsack((1,) * 12, 2, required=(10,)), objective)
