@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from packsum.document import Selection
 from packsum.oracle.objectives.padding import trim
-from packsum.oracle.top_k import TopK
+from packsum.oracle.subsets.top_k import TopK
 from packsum.problem import Problem, Value
 from packsum.runtime.deadline import Deadline
 

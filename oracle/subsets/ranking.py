@@ -19,8 +19,8 @@ from packsum.oracle.params import Params, Settings
 from packsum.oracle.subsets.branching import DONE, PAUSED, Progress, Rules, advance, begin
 from packsum.oracle.subsets.enumeration import extracts
 from packsum.oracle.subsets.heap import COUNT, MEMBERS
+from packsum.oracle.subsets.top_k import TopK
 from packsum.oracle.subsets.twins import surplus_twins
-from packsum.oracle.top_k import TopK
 from packsum.problem import Problem, Reason, Solution, Top, Value
 from packsum.runtime.deadline import Deadline, OutOfTime
 
