@@ -51,7 +51,7 @@ LISTED = [
 ]
 LCS = ["rouge-l:r", "rouge-l:f"]
 EVERY = [*STATED, *LISTED, *LCS, "rouge-l:f+rouge-1:r", "wp+rouge-2:f"]
-TOPS = [Top(), Top(3), Top(1000), Top(1000, ties=True), Top(2, ties=True)]
+TOPS = [Top(), Top(3), Top(12), Top(1000, ties=True), Top(2, ties=True)]
 
 BY_TABLE = WITHOUT_SUBSETS.tuned(lcs_few_extracts=0)
 ROUTES = {
@@ -138,6 +138,13 @@ def test_every_other_exact_solver_gives_the_optimum(name, seeds):
             assert_optimal(solved(problem, SOLVERS[name]), values, clue)
 
 
+def test_a_library_cannot_stretch_the_fill_rule_by_its_tolerance():
+    """A ten-millionth of one of these lengths would pass for the unit that was missing."""
+    for clue, problem, values in drawn([146], STATED):
+        assert problem.knapsack.full and problem.knapsack.capacity > 10**7
+        assert_optimal(solved(problem, SOLVERS["cbc"]), values, clue)
+
+
 def test_charnes_cooper_gives_the_optimum_or_refuses_huge_lengths():
     for clue, problem, values in drawn(some(20), ["wp"]):
         try:
@@ -209,6 +216,13 @@ def test_a_skip_bigram_jumps_over_a_required_utterance_of_foreign_words():
     problem = Problem(Knapsack((1,) * 5, 3, required=(0, 1)), objective)
     values = {each: objective.value(each) for each in allowed_by(problem.knapsack)}
     assert_optimal(solved(problem, WITHOUT_SUBSETS), values, texts)
+
+
+def test_a_required_utterance_that_grams_jump_over_keeps_its_seams():
+    solver, metrics = ROUTES["unfolding"]
+    for clue, problem, values in drawn([82], metrics):
+        assert clue[-1].sentences(problem.knapsack.required) == ["w1"]
+        assert_optimal(solved(problem, solver), values, clue)
 
 
 def test_a_required_twin_is_kept_however_late_in_its_run():
