@@ -1,12 +1,14 @@
 """Seeded random problems, too large for brute force, through `auto` and each library.
 
-A metric that the libraries refuse is checked by the subset search, on short extracts.
+A metric that the libraries refuse is checked by the subset search, on short extracts. Every
+second problem also has required and excluded utterances, or lengths in tokens, or both.
 """
 
 import contextlib
 import logging
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import permutations
 from random import Random
@@ -64,6 +66,8 @@ def cross_check(problems: int, first: int, jobs: int | None) -> None:
 def check(seed: int) -> tuple[str, list[str]]:
     """The problem's metric, and the solvers that settled it. One that refuses it is left out."""
     document, settings = random_problem(seed)
+    if seed % 2:
+        document, settings["budget"] = constrained(document, settings["budget"], Random(-seed))
     goal = Goal.parse(**settings)
     problem = goal.state(goal.tokenize(document)).problem
     willing = {name: SOLVERS[name] for name in _SOLVERS if not SOLVERS[name].refusal(problem)}
@@ -117,6 +121,24 @@ def random_problem(seed: int) -> tuple[Document, dict[str, Any]]:
         "ngrams": rng.choice(["text", "text"] + ["utterance"] * ("lsum" not in metric)),
         "fill": rng.choice([None] * 7 + ["full", "80%"]),
     }
+
+
+def constrained(document: Document, budget: str, rng: Random) -> tuple[Document, str]:
+    """With constraints, and perhaps a budget in tokens whose lengths are unrelated to words."""
+    unit, size = rng.choice([1, 100, 10**5]), len(document.utterances)
+    required, excluded_share = rng.sample(range(size), rng.randint(0, 3)), rng.choice([0, 0.3, 0.8])
+    utterances = tuple(
+        replace(
+            utterance,
+            length=rng.randint(unit, 9 * unit),
+            required=j in required,
+            excluded=j not in required and rng.random() < excluded_share,
+        )
+        for j, utterance in enumerate(document.utterances)
+    )
+    if budget != "none" and rng.random() < 0.6:
+        budget = budget.replace("%w", "%t") if "%" in budget else f"{rng.randint(8, 14) * unit}t"
+    return replace(document, utterances=utterances), budget
 
 
 if __name__ == "__main__":

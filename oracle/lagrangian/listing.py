@@ -46,7 +46,8 @@ class Wanted(NamedTuple):
         """The same, where `ratio` and `knapsack` are over copies, which have this `origin`."""
 
         def visit(copies: Selection) -> object:
-            return self.visit(tuple(dict.fromkeys(map(origin.item, copies))))
+            selection = self.knapsack.with_required(map(origin.item, copies))
+            return self.knapsack.allows(selection) and self.visit(selection)
 
         return self._replace(knapsack=knapsack, visit=visit)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeGuard, TypeVar, runtime_checkable
 
 from packsum.document import Selection
+from packsum.knapsack import Knapsack
 from packsum.problem import Objective, Value
 from packsum.runtime.deadline import Deadline
 
@@ -88,13 +89,12 @@ class HasStandIns(Protocol):
 class HasUnfolding(Protocol):
     """Its relaxation is near to its value, and this one nearer still."""
 
-    def unfolded(self, deadline: Deadline) -> "tuple[Scaled, Ints]":
+    def unfolded(self, knapsack: Knapsack, deadline: Deadline) -> "tuple[Scaled, Ints]":
         """A tighter relaxation over copies of the utterances, and the utterance of each copy.
 
-        It has the relaxation's base and factor, and its copies are in order. Each extract that no
-        utterance pads, where there is no fill rule, has at least its value in some choice of one
-        copy for each utterance. One with no gain in the relaxation has a single copy, and may pad.
-        May raise `OutOfTime`.
+        It has the relaxation's base, and its copies are in order. Each extract of `knapsack` that
+        no utterance pads, where there is no fill rule, has at least its value in some choice of one
+        copy for each utterance. May raise `OutOfTime`.
         """
 
 

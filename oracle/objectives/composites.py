@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 from packsum.document import Selection
+from packsum.knapsack import Knapsack
 from packsum.oracle.objectives.capabilities import Scaled, upper_bound
 from packsum.problem import Objective, Value
 from packsum.runtime.deadline import Deadline
@@ -66,14 +67,14 @@ class Bounded:
 
 @dataclass(frozen=True)
 class Unfoldable(Bounded):
-    unfold: "Callable[[Deadline], tuple[Scaled, Ints]]"
+    unfold: "Callable[[Knapsack, Deadline], tuple[Scaled, Ints]]"
     make_stand_ins: Callable[[], tuple[Objective, Scaled]]
 
     def stand_ins(self) -> tuple[Objective, Scaled]:
         return self.make_stand_ins()
 
-    def unfolded(self, deadline: Deadline) -> "tuple[Scaled, Ints]":
-        return self.unfold(deadline)
+    def unfolded(self, knapsack: Knapsack, deadline: Deadline) -> "tuple[Scaled, Ints]":
+        return self.unfold(knapsack, deadline)
 
 
 def total(parts: Sequence[Scaled], numerators: Iterable[int], denominators: Iterable[int]) -> Value:

@@ -11,6 +11,7 @@ from packsum.knapsack import Knapsack
 from packsum.oracle.objectives import capabilities as can
 from packsum.oracle.objectives.capabilities import Scaled, is_stated, offers
 from packsum.oracle.objectives.composites import Maximum, Sum
+from packsum.oracle.objectives.coverage import Coverage
 from packsum.oracle.objectives.denominators import base_by_ceilings, base_by_chain
 from packsum.oracle.objectives.merging import merged
 from packsum.oracle.objectives.ratio import Ratio
@@ -75,25 +76,38 @@ def listables(
             if is_uneven(part for part, _ in parts) != uneven or most < least:
                 continue
             if (found := _tightest(parts, least, knapsack)) and offers(objective, can.HasUnfolding):
-                found = _unfolded(objective, found, knapsack, deadline, factor)
+                found = _unfolded(objective, knapsack, deadline, factor)
             yield parts, found
 
 
 def _unfolded(
-    objective: can.HasUnfolding,
-    relaxed: Listable,
-    knapsack: Knapsack,
-    deadline: Deadline,
-    factor: Value,
+    objective: can.HasUnfolding, knapsack: Knapsack, deadline: Deadline, factor: Value
 ) -> Listable:
-    """It stays `relaxed` if a required utterance has a gain: it may pad, or have many copies."""
-    if relaxed.ratio.numerator.gain[list(knapsack.required)].any():
-        return relaxed
-    (part, own), origin = objective.unfolded(deadline)
+    """The search can require an utterance that has one copy. Any other is fined if left out."""
+    (part, own), origin = objective.unfolded(knapsack, deadline)
+    ratio, required = ratio_of(part), []
+    for j in knapsack.required:
+        if len(copies := np.flatnonzero(origin == j)) == 1:
+            required += copies.tolist()
+        else:
+            ratio = ratio._replace(numerator=_fined_without(ratio.numerator, copies))
     lengths = tuple(np.array(knapsack.lengths)[origin].tolist())
-    required = tuple(origin.searchsorted(knapsack.required).tolist())
-    of_copies = Knapsack(lengths, knapsack.capacity, required=required)
-    return Listable(ratio_of(part), factor * own, Copies(origin, of_copies))
+    of_copies = Knapsack(lengths, knapsack.capacity, required=tuple(required))
+    return Listable(ratio, factor * own, Copies(origin, of_copies))
+
+
+def _fined_without(coverage: Coverage, copies: Ints) -> Coverage:
+    """The same value where one of `copies` is selected, and elsewhere less by a copy's fee."""
+    fine, gram = max(1, -int(coverage.gain.min())), len(coverage.level_start) - 1
+    ends, rows = coverage.hold_start[copies + 1], np.arange(len(coverage.hold_start))
+    return coverage._replace(
+        constant=coverage.constant - fine,
+        hold_start=coverage.hold_start + copies.searchsorted(rows),
+        hold_gram=np.insert(coverage.hold_gram, ends, gram),
+        hold_count=np.insert(coverage.hold_count, ends, 1),
+        level_start=np.append(coverage.level_start, len(coverage.level_weight) + 1),
+        level_weight=np.append(coverage.level_weight, fine),
+    )
 
 
 def is_uneven(parts: Iterable[Objective]) -> bool:

@@ -88,7 +88,7 @@ def test_copies_give_each_extract_that_is_not_padded_its_hits(kind):
         scores, stated = case.exact_scores(metric), task(case.document, metric, case.budget)
         if not hasattr(objective := stated.problem.objective, "unfolded"):
             continue
-        (coverage, factor), origin = objective.unfolded(NEVER)
+        (coverage, factor), origin = objective.unfolded(stated.problem.knapsack, NEVER)
         copied += len(origin) > len(case.texts)
         last_unigram = factor * len(case.references) * (kind == "su4")
         for selection in brute_force.ranking(scores, case.texts):
@@ -108,8 +108,8 @@ def test_rankings_with_copies_equal_brute_force(metric):
 def test_too_many_copies_leave_the_credit_in_place():
     rng, words = Random(0), [f"w{number}" for number in range(60)]
     case = replace(jumpy_case(0), texts=words, references=[[" ".join(rng.sample(words, 60))]])
-    objective = task(case.document, "rouge-su4:r", "9w").problem.objective
-    (coverage, factor), origin = objective.unfolded(NEVER)
+    knapsack, objective = task(case.document, "rouge-su4:r", "9w").problem
+    (coverage, factor), origin = objective.unfolded(knapsack, NEVER)
     assert origin.tolist() == list(range(60))
     for _ in range(50):
         selection = tuple(sorted(rng.sample(range(60), 9)))

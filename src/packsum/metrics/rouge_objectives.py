@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from packsum.document import Selection
+from packsum.knapsack import Knapsack
 from packsum.metrics.lsum_coverage import lsum_coverage
 from packsum.metrics.ngram_coverage import coverage_of
 from packsum.metrics.wide import SKIP_BIGRAMS, WideHits, wide_hits
@@ -67,8 +68,8 @@ def pooled_objective(
     if wide is None:
         return Scaled(Bounded(*bounded), 1)
 
-    def unfold(deadline: Deadline) -> tuple[Scaled, Ints]:
-        copies, origin = wide.unfolded(deadline)
+    def unfold(knapsack: Knapsack, deadline: Deadline) -> tuple[Scaled, Ints]:
+        copies, origin = wide.unfolded(knapsack, deadline)
         return stated(copies, size[origin]), origin
 
     @functools.cache

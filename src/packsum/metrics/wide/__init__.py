@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from packsum.knapsack import Knapsack
 from packsum.metrics.wide.contexts import Nodes, nodes_of
 from packsum.metrics.wide.grams import MOST_TERMS, Grams, Offsets
 from packsum.metrics.wide.jumps import jumps, may_not_pad
@@ -31,15 +32,18 @@ class WideHits(NamedTuple):
     credited: Coverage
     """Never below the hits. It equals them if it has no gains, but for SU4."""
 
-    def unfolded(self, deadline: Deadline) -> tuple[Coverage, Ints]:
+    def unfolded(self, knapsack: Knapsack, deadline: Deadline) -> tuple[Coverage, Ints]:
         """A coverage of the utterances and their copies, and the utterance of each.
 
-        An extract that is not padded has at least its hits in some choice of these. If the copies
-        would be too many, their utterances keep their credit. May raise `OutOfTime`.
+        An extract of `knapsack` that is not padded has at least its hits in some choice of these.
+        If the copies would be too many, their utterances keep their credit. May raise `OutOfTime`.
         """
-        credit = self.credited.gain * may_not_pad(self.grams)
-        nodes = credit.any() and nodes_of(self.grams, np.flatnonzero(credit), deadline)
-        if nodes and (coverage := _coverage(self.grams, nodes, deadline)):
+        grams = self.grams.with_seams_of(np.array(knapsack.lengths) > 0)
+        is_kept = may_not_pad(grams)
+        is_kept[list(knapsack.required)] = True
+        credit = self.credited.gain * is_kept
+        nodes = credit.any() and nodes_of(grams, np.flatnonzero(credit), deadline)
+        if nodes and (coverage := _coverage(grams, nodes, deadline)):
             return coverage, nodes.origin
         return self.credited._replace(gain=credit), np.arange(len(credit))
 

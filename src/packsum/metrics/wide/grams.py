@@ -1,5 +1,6 @@
 """The references' grams, where a gram is the tokens at some offsets from a start."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -75,6 +76,13 @@ class Grams:
     @cached_property
     def splits(self) -> list[Split]:
         return list(self._splits())
+
+    def with_seams_of(self, selectable: Flags) -> "Grams":
+        """The same, where no gram enters or leaves any other utterance."""
+        fewer = copy.copy(self)
+        fewer.heads = np.where(selectable[:, None], self.heads, UNKNOWN)
+        fewer.ends = np.where(selectable[:, None], self.ends, UNKNOWN)
+        return fewer
 
     def may_start(self, ends: Ints) -> Flags:
         """Which tokens in these rows of `ends` can be part of a gram that goes on after them."""
