@@ -52,7 +52,7 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
         if knapsack.length(holders) > knapsack.capacity:
             break
     with interrupts.held_back():
-        problem = Problem(knapsack, Coverage.ofbigram_concepts(held, weights))
+        problem = Problem(knapsack, Coverage.of_concepts(held, weights))
         best = optimize(problem, SOLVERS["auto"], Deadline(transcript.time_limit))
     selection = knapsack.pack(dict.fromkeys([*best.selection, *candidates]))
     return selection if best.status is Status.OPTIMAL else CutShort(selection)

@@ -123,7 +123,7 @@ class Search(Tree):
     def meet(self, selection: Selection) -> None:
         if (value := self._facility.value(selection)) > self.value:
             self.selection, self.value = selection, value
-            self.target = self._share(value + self._facility.grain)
+            self.target = self._share(self._facility.next_value(value))
             self._improvers = self._facility.improvers(selection)
 
     def replant(self) -> None:

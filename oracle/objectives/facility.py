@@ -61,6 +61,10 @@ class Facility:
     def as_facility(self) -> "Facility":
         return self
 
+    def next_value(self, value: Value) -> Value:
+        """No extract that is worth more than `value` is worth less than this."""
+        return value + self.grain
+
     def reach(self, selection: Selection) -> Floats:
         """Each target's highest similarity to a selected utterance, or 0."""
         chosen, best = np.zeros(self.size, np.bool_), np.zeros(len(self.weights))

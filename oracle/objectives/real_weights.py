@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, compress
@@ -14,6 +15,7 @@ from packsum.oracle.objectives.facility import WHOLE_RANGE, Facility, Rows, as_p
 from packsum.problem import Value
 from packsum.runtime.kernel import Floats, Ints
 
+_MOST_SUMS = 10_000
 _LEAST_SHARE = 1e-150  # A smaller one counts as this in floats, so that no product underflows.
 
 
@@ -49,6 +51,19 @@ class _RealConcepts(_Concepts):
         steps = [-(-each * WHOLE_RANGE // total) for each in self.weights]
         return Scaled(self._coverage(steps), Fraction(1, WHOLE_RANGE))
 
+    def next_value(self, value: Value) -> Value:
+        """Many extracts tie where few weights differ. But then the sums of weights lie far apart."""
+        (common, most), *others = Counter(self.weights).most_common()
+        if math.prod(count + 1 for _, count in others) > _MOST_SUMS:
+            return super().next_value(value)
+        sums, total = {0}, sum(self.weights)
+        for weight, count in others:
+            sums = {rest + times * weight for rest in sums for times in range(count + 1)}
+        now = int(value * total)
+        needed = ((rest, max(0, (now - rest) // common + 1)) for rest in sums)
+        higher = (rest + times * common for rest, times in needed if times <= most)
+        return Fraction(min(higher, default=now + 1), total)
+
 
 def facility_location(similarities: Floats, weights: Floats) -> Scaled:
     """The weighted mean, over the targets, of the best similarity to a selected utterance.
@@ -74,20 +89,19 @@ def concept_coverage(held: Sequence[Sequence[int]], weights: Sequence[int]) -> S
     kept = np.fromiter(map(bool, weights), np.bool_)[concept]
     counts = np.bincount(concept[kept], minlength=len(weights))
     member = holder[kept][np.argsort(concept[kept], kind="stable")]
-    return _scaled(len(held), weights, counts, member, None)
+    return _scaled(len(held), weights, counts, member, np.ones(len(member)))
 
 
 def _scaled(
-    size: int, weights: Sequence[int], counts: Ints, member: Ints, similarity: Floats | None
+    size: int, weights: Sequence[int], counts: Ints, member: Ints, similarity: Floats
 ) -> Scaled:
-    """Of targets with these weights and so many members. With no `similarity` they are concepts."""
+    """Of targets with these weights and so many members. If all match fully, they are concepts."""
     live = list(compress(weights, counts.tolist()))
     divisor, total = math.gcd(*live) or 1, sum(live)
     share = np.array([each / total for each in live], float).clip(min=_LEAST_SHARE)
     kind: type[Facility] = Facility
-    if similarity is None:
+    if (similarity == 1).all():
         kind = _WholeConcepts if total // divisor <= WHOLE_RANGE else _RealConcepts
-        similarity = np.ones(len(member))
     rows = Rows(np.append(0, counts[counts > 0].cumsum()), member, similarity, share)
     facility = kind(size, rows, [each // divisor for each in live])
     return Scaled(facility, Fraction(total or 1, sum(weights) * facility.whole))

@@ -148,3 +148,12 @@ def test_ties_of_real_weights_are_not_tried_one_by_one():
         found = optimize(problem, SOLVERS["auto"], LookingDeadline(2000))
         best = Fraction(sum(sorted(weights)[-capacity:]), sum(weights))
         assert found.value == found.bound == best
+
+
+@pytest.mark.parametrize("name", ["auto", "highs"])
+def test_nor_are_those_of_different_concepts_with_one_real_weight(name):
+    weights = [14142135623730951] * 30 + [51961524227066320]
+    objective = concept_coverage([[j] for j in range(31)], weights).objective
+    problem = Problem(Knapsack((1,) * 31, 8), objective)
+    found = optimize(problem, SOLVERS[name], LookingDeadline(100))
+    assert found.value == found.bound == Fraction(sum(weights[-8:]), sum(weights))
