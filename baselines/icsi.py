@@ -42,7 +42,7 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
     from packsum.runtime.deadline import Deadline
 
     knapsack = transcript.knapsack.without_fill_rule()
-    held = _concepts(transcript.utterances, transcript.language)
+    held = bigram_concepts(transcript.utterances, transcript.language)
     counts, candidates = Counter(chain.from_iterable(held)), knapsack.candidates()
     # A short text repeats little. Rarer concepts count where the others leave nothing to choose.
     for least in range(_LEAST_WEIGHT, 0, -1):
@@ -57,7 +57,7 @@ def icsi(transcript: Transcript, rng: Random) -> Selection:
     return selection if best.status is Status.OPTIMAL else CutShort(selection)
 
 
-def _concepts(utterances: Sequence[Utterance], language: str) -> list[list[Hashable]]:
+def bigram_concepts(utterances: Sequence[Utterance], language: str) -> list[list[Hashable]]:
     """Each utterance's, once each, in an order that no hash seed changes."""
     document = Document("", tuple(utterances), language=language)
     text = TokenizedDocument(document, stemmer=Scoring.parse(stemmer="snowball").stemmer)
