@@ -189,8 +189,7 @@ def _by_capability(
     if by_table := lcs.solve(problem, None, deadline, params):
         return by_table
     if offers(objective, can.HasFacility):
-        unfilled = facility.solve(knapsack, objective.as_facility(), deadline, params)
-        return _filled(problem, unfilled, problem.start(), deadline, params)
+        return facility.solve(knapsack, objective.as_facility(), deadline, params)
     if offers(objective, can.HasCoverage):
         return _solve_coverage(knapsack, objective.as_coverage(), problem.start(), deadline, params)
     if offers(objective, can.HasAlternatives):
@@ -270,12 +269,10 @@ def _filled(
 ) -> Solution:
     """The optimum with no fill rule is a bound, and often it can be filled up at no cost."""
     knapsack, objective = problem
-    if not knapsack.needs_filling():
-        return unfilled
     filled = greedy.extend(problem, unfilled.selection, deadline, per_length=True)
     best = max(filter(knapsack.allows, [start, filled]), key=objective.value)
     if objective.value(best) == unfilled.bound or deadline.passed():
         return unfilled._replace(selection=best)
-    whole = hand_over(problem, deadline, Settings(start=best), params)
+    whole = hand_over(problem, deadline, Settings(), params)
     best = max(filter(knapsack.allows, [best, whole.selection]), key=objective.value)
     return whole._replace(selection=best, bound=_lowest_bound(unfilled, whole))

@@ -6,6 +6,7 @@ exactly. So a proof holds for the numbers as given. Work is counted in nodes, ne
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -89,13 +90,13 @@ class Tree:
         if (j := _to_split(core, decision, profit)) < 0:
             return [_Node(core, decision, bound)]
         without = decision.copy()
-        self._exclude_with(core, without, j)
+        self._exclude_with(core, without, np.array([j]))
         decision[j], without[j] = IN, OUT
         children = [_Node(core, without, bound), _Node(core, decision, bound)]
         return children if core.fraction[j] > _LIKELY else children[::-1]
 
-    def _exclude_with(self, core: Core, decision: Ints, j: int) -> None:
-        """A tree that wants just one optimum can leave more out where it leaves j out."""
+    def _exclude_with(self, core: Core, decision: Ints, rivals: Ints) -> None:
+        """A tree that wants just one optimum can leave out what these could stand in for."""
 
     def _round(self, core: Core) -> None:
         value, chosen = _rounded(core)
@@ -109,10 +110,15 @@ class Tree:
 
 
 class Search(Tree):
-    """Finds one best extract."""
+    """Finds one best extract.
+
+    More utterances never lower a value. So under a fill rule the best extract is the best one that
+    is not padded and can be filled up.
+    """
 
     def __init__(self, knapsack: Knapsack, facility: Facility, deadline: Deadline) -> None:
         super().__init__(knapsack, facility, deadline)
+        self._knapsack = knapsack
         self.value: Value = -1
         self.meet(knapsack.required)
 
@@ -121,10 +127,15 @@ class Search(Tree):
         return max(self.value, self.open_bound()) if self._stack else self.value
 
     def meet(self, selection: Selection) -> None:
-        if (value := self._facility.value(selection)) > self.value:
-            self.selection, self.value = selection, value
-            self.target = self._share(self._facility.next_value(value))
-            self._improvers = self._facility.improvers(selection)
+        if (value := self._facility.value(selection)) <= self.value:
+            return
+        if not self._knapsack.is_filled(selection):
+            if filled := replace(self._knapsack, required=selection).some_extract():
+                self.meet(filled)
+            return
+        self.selection, self.value = selection, value
+        self.target = self._share(self._facility.next_value(value))
+        self._improvers = self._facility.improvers(selection)
 
     def replant(self) -> None:
         """Start again, without the utterances that the incumbent or other utterances rule out."""
@@ -133,7 +144,7 @@ class Search(Tree):
             core = self._root = presolve(self._root, decision)
             decision = self._decision = np.full(len(core.lengths), FREE)
             if core.room >= 0:
-                exclude_dominated(core, decision, np.argsort(core.lengths, kind="stable"))
+                self._exclude_with(core, decision, np.argsort(core.lengths, kind="stable"))
             if (decision == FREE).all():
                 break
         if bound < self.target or self._root.room < 0:
@@ -146,8 +157,9 @@ class Search(Tree):
         can_improve = self._improvers[core.origin].any() or self._improvers[core.taken].any()
         return super()._children(core) if can_improve else []
 
-    def _exclude_with(self, core: Core, decision: Ints, j: int) -> None:
-        exclude_dominated(core, decision, np.array([j]))
+    def _exclude_with(self, core: Core, decision: Ints, rivals: Ints) -> None:
+        if not self._knapsack.least:  # A shorter stand-in could miss that length.
+            exclude_dominated(core, decision, rivals)
 
 
 class Listing(Tree):

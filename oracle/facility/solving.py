@@ -1,4 +1,4 @@
-"""The best extracts of a facility location, whatever the fill rule says."""
+"""The best extracts of a facility location."""
 
 from collections.abc import Callable, Sequence
 

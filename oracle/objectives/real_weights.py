@@ -52,7 +52,7 @@ class _RealConcepts(_Concepts):
         return Scaled(self._coverage(steps), Fraction(1, WHOLE_RANGE))
 
     def next_value(self, value: Value) -> Value:
-        """Many extracts tie where few weights differ. But then the sums of weights lie far apart."""
+        """Many extracts tie where few weights differ. But then their sums lie far apart."""
         (common, most), *others = Counter(self.weights).most_common()
         if math.prod(count + 1 for _, count in others) > _MOST_SUMS:
             return super().next_value(value)

@@ -14,7 +14,7 @@ from packsum.oracle.objectives import capabilities as can
 from packsum.oracle.objectives.capabilities import Scaled, is_stated, offers
 from packsum.oracle.objectives.composites import total
 from packsum.oracle.objectives.padding import is_padding, trim
-from packsum.oracle.objectives.relaxations import ROUNDING, listables, relaxations
+from packsum.oracle.objectives.relaxations import ROUNDING, leaves, listables, relaxations
 from packsum.oracle.objectives.terms import terms_of
 from packsum.oracle.params import Params, Settings
 from packsum.oracle.subsets.branching import DONE, PAUSED, Progress, Rules, advance, begin
@@ -89,7 +89,8 @@ class _Search:
         )
         self._is_exact = all(is_stated(part.objective) for part in self._parts)
         self._needs_filling, self._is_listing = knapsack.needs_filling(), False
-        self._least = 0.0 if self._needs_filling else _ABOVE_ZERO
+        may_be_tiny = any(offers(each, can.HasFacility) for each in leaves(objective))
+        self._least = 0.0 if self._needs_filling or may_be_tiny else _ABOVE_ZERO
         self._bound: Value | None = None
         """If a search that was cut short knows one."""
         self._to_pass: Value | None = None
@@ -147,7 +148,6 @@ class _Search:
         work, whole = self._params.opening_work, self._work
         self._is_listing, visit = True, functools.lru_cache(2**12)(self._rescore)
         if facilities := can.facilities_of(self._objective):
-            self._least = 0.0
             return list_all(self._knapsack, facilities, self._floor, visit, self._deadline)
         while not self._best.is_closed() and 0 < work < self._params.ample_work:
             self._work = work = 4 * work

@@ -71,14 +71,14 @@ def test_the_schema_depends_on_the_settings_alone(tmp_path):
         "status": pa.string(),
         "length": pa.int64(),
         "labels": integers,
+        "joined_length": pa.int64(),
+        "cause": pa.string(),
+        "error": pa.string(),
         "top": pa.list_(pa.struct({"selection": integers, "score": pa.float64()})),
         "top_proven": pa.bool_(),
         "top_capped": pa.bool_(),
         "soft_labels": pa.list_(pa.float64()),
         "signature": pa.string(),
-        "joined_length": pa.int64(),
-        "cause": pa.string(),
-        "error": pa.string(),
     }
     for n, source in enumerate([records(2), [nothing], BAD[:1]]):
         path = label(source, tmp_path / f"{n}.parquet", top=2, skip_bad=True).path

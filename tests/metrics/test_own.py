@@ -107,7 +107,7 @@ def test_a_function_with_too_many_extracts_has_no_bound():
         (([["x"], [], ["y"]], {"x": 0.1, "unheld": 0.2}), Fraction(1, 13)),
         ([{"x": np.float32(0.5)}, {}, {"x": Decimal("0.5"), "y": Fraction(1, 3)}], Fraction(3, 5)),
         ((iter(each) for each in ["x", "y", "z"]), Fraction(1, 3)),
-        (np.array([[1, 2], [2, 3], [3, 4]]), Fraction(1, 2)),
+        (list(np.array([[1, 2], [2, 3], [3, 4]])), Fraction(1, 2)),
     ],
 )
 def test_what_a_function_of_concepts_may_return(returned, expected):
@@ -268,3 +268,39 @@ def test_texts_are_scored_with_rouge_alone(score):
     for metric in "concepts", "embedding", len, Concepts(len):
         with pytest.raises(InputError, match="scored with ROUGE"):
             score("a", "a", metric)
+
+
+def test_a_concept_named_by_a_number_gets_its_weight():
+    utterances = [packsum.Utterance("a", concepts=[1]), packsum.Utterance("b", concepts=[2])]
+    document = packsum.Document("d", utterances, concept_weights={2: 3})
+    best = packsum.solve(document, "concepts", budget="1u")
+    assert (best.selection, best.score) == ((1,), 0.75)
+
+
+@pytest.mark.parametrize(
+    ("returned", "cause"),
+    [
+        (np.eye(2, 5, dtype=int), "a matrix"),
+        ([[0, 1, 1], [1, 0, 0]], "a matrix"),
+        ([[("pump", 0.7)], [("valve", np.float32(0.2))]], "a dict from concepts to weights"),
+    ],
+)
+def test_what_only_looks_like_concepts_is_refused(returned, cause):
+    metric = packsum.Concepts(lambda _: returned)
+    with pytest.raises(packsum.InputError, match=f"'d'.*{cause}"):
+        packsum.solve(packsum.Document("d", ["a", "b"]), metric, budget="1u")
+
+
+def test_thirds_tie_with_a_whole():
+    held = [{"a": 1 / 3, "b": 1 / 3, "c": 1 / 3}, {"d": 1.0}]
+    document, metric = packsum.Document("d", ["x", "y"]), packsum.Concepts(lambda _: held)
+    (line,) = packsum.label([document], metric, budget="1u", top="ties", jobs=1)
+    assert [each["score"] for each in line["top"]] == [0.5, 0.5]
+
+
+def test_a_tiny_weight_counts_in_a_sum():
+    utterances = [packsum.Utterance("x", concepts=["a"]), packsum.Utterance("y", concepts=[])]
+    weights = {"a": 1e-120, "unheld": 1}
+    document = packsum.Document("d", utterances, ["p q"], concept_weights=weights)
+    best = packsum.solve(document, "concepts+rouge-2:f", budget="1u")
+    assert (best.selection, best.score, best.status) == ((0,), 1e-120, "optimal")

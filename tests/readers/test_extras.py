@@ -206,3 +206,8 @@ def test_qmsum_queries_share_the_whole_meeting(clean):
     assert one(meeting).query == "Sum up."
     with pytest.raises(InputError, match="--whole-meeting is for QMSum"):
         one(RECORD, whole_meeting=True)
+
+
+def test_concept_weights_may_be_json_text():
+    (document,) = packsum.load([{"utterances": ["a"], "concept_weights": '{"x": 2.5}'}])
+    assert document.concept_weights == {"x": 2.5}

@@ -107,3 +107,29 @@ def test_parquet(tmp_path):
     packsum.label([FOX, OWL], budget="6w", top=3, keep_fields=True, out=out, jobs=1)
     assert verified([FOX, OWL], out).confirmed == 2
     assert verified([FOX, OWL], out.rename(tmp_path / "labels")).confirmed == 2
+
+
+def test_the_allowance_for_printing_follows_the_size_of_a_score():
+    document = packsum.Document("d", ["a", "b"])
+
+    def verified(scale, **changes):
+        def metric(_, selection):
+            return scale * (sum(selection) + len(selection)) + scale / 7
+
+        line = packsum.solve(document, metric, budget="1u").to_dict() | changes
+        return packsum.verify([document], [line], metric=metric, jobs=1)
+
+    assert verified(1e9 / 3).confirmed == 1
+    second = 1e-12 + 1e-12 / 7
+    assert (
+        verified(1e-12, selection=[0], score=second, bound=second, status="feasible").refuted == 1
+    )
+
+
+def test_kept_fields_in_parquet_verify_and_read_back_with_their_constraints(tmp_path):
+    passages = [{"text": "The pump failed.", "excluded": True}, {"text": "The pump."}]
+    records = [{"id": "a", "passages": passages, "reference": "pump failed"}]
+    options, out = {"length_tokenizer": str.split, "jobs": 1}, tmp_path / "labels.parquet"
+    packsum.label(records, budget="3t", keep_fields=True, out=out, **options)
+    assert packsum.verify(records, out, **options).confirmed == 1
+    assert packsum.load(out)[0].excluded == (0,)

@@ -19,6 +19,8 @@ def kept_fields(document: Document, fields: Mapping[Any, object] | None) -> dict
     used: dict[str, Any] = {"utterances": document.texts, "references": document.references}
     if fields is None:
         return used | _annotations(document)
+    if document.is_constrained:  # Read as input, the line must not lose them.
+        used["utterances"] = _annotations(document)["utterances"]
     kept, names = dict[str, object](used), {plain_name(str(key)) for key in fields}
     for key, value in fields.items():
         name = str(key)

@@ -33,8 +33,9 @@ def write_parquet(
     lines: Callable[[], Iterable[bytes]], file: IO[bytes], checksum: str, *, top: bool, kept: bool
 ) -> None:
     """A first pass over the JSON `lines` finds the columns' types, and a second writes the rows."""
-    examples: dict[str, object] = {"id": "", "digest": "", **_ANSWER, **(_TOP if top else {})}
-    examples |= {"signature": "", **_OCCASIONAL, **(_KEPT if kept else {})}
+    examples: dict[str, object] = {"id": "", "digest": "", **_ANSWER, **_OCCASIONAL}
+    # As in a line, all that follows the signature is a kept field.
+    examples |= {**(_TOP if top else {}), "signature": "", **(_KEPT if kept else {})}
     columns = _columns(_groups(lines()), examples)
     types = {name: shape.arrow_type() for name, shape in columns.items()}
     as_json = [name for name in types if types[name] is None]

@@ -5,11 +5,13 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Rational, Real
 from typing import TYPE_CHECKING, Any
 
 from packsum.document import Document, Selection
 from packsum.errors import InputError
 from packsum.lazy import OnFirstUse
+from packsum.marks import concept_name
 from packsum.metrics.given import called, exact, shown
 from packsum.metrics.own import REFUSED, ExtractScorer, OfExtracts, Own
 from packsum.metrics.remembered import remembered
@@ -75,7 +77,7 @@ class ConceptCoverage(OfExtracts):
         held = [utterance.concepts for utterance in document.utterances]
         if all(each is None for each in held):
             raise InputError('no utterance has "concepts", which the metric concepts needs')
-        return _numbered(held, {} if document.concept_weights is None else document.concept_weights)
+        return _numbered(held, _by_name(document.concept_weights))
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,36 @@ class _Scorer(ExtractScorer):
 
     def objective(self) -> Scaled:
         return real_weights.concept_coverage(self.held, self.weights)
+
+
+def _by_name(given: Any) -> dict[str, Any]:
+    """An utterance names the concept 2 as "2", so its weight must too."""
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"concept_weights must map names to weights, and is {shown(given)}")
+    try:
+        weights = {concept_name(concept): weight for concept, weight in (given or {}).items()}
+    except InputError as cause:
+        raise InputError(f"concept_weights {cause}") from None
+    if len(weights) < len(given or {}):
+        raise InputError("concept_weights names a concept twice, as a number and as text")
+    return weights
+
+
+def _refuse_lookalikes(returned: Any, held: list[Any], who: str) -> None:
+    """A matrix's cells, or pairs of a phrase and its weight, would pass for concepts."""
+    rows = [each for each in held if isinstance(each, list | tuple)]
+    is_table = len(rows) == len(held) and len({len(row) for row in rows}) == 1 and len(rows[0]) > 2
+    is_table = is_table and all(isinstance(c, Real) and c in (0, 1) for row in rows for c in row)
+    if is_table or len(getattr(returned, "shape", ())) == 2:
+        raise InputError(f"{who} returned a matrix; list the concepts that each utterance holds")
+    for concept in (row[0] for row in rows if row):
+        if isinstance(concept, tuple) and any(map(_is_float, concept)):
+            advice = "give each utterance a dict from concepts to weights"
+            raise InputError(f"{who} returned the pair {shown(concept)}; {advice}")
+
+
+def _is_float(given: object) -> bool:
+    return isinstance(given, Real) and not isinstance(given, Rational)
 
 
 def _is_collection(given: object) -> bool:
@@ -119,6 +151,7 @@ def _concepts_and_weights(returned: Any, utterances: int, who: str) -> tuple[lis
         raise InputError(f"{who} returned {shown(returned)}, not each utterance's concepts")
     if len(held := list(returned)) != utterances:
         raise InputError(f"{who} gave concepts for {len(held)} utterances, not {utterances}")
+    _refuse_lookalikes(returned, held, who)
     weights = dict(weights)
     for own in (each for each in held if isinstance(each, Mapping)):
         for concept, weight in own.items():
@@ -128,10 +161,8 @@ def _concepts_and_weights(returned: Any, utterances: int, who: str) -> tuple[lis
     return held, weights
 
 
-def _numbered(held: list[Any], given: Any) -> _Scorer:
+def _numbered(held: list[Any], given: Mapping[Any, Any]) -> _Scorer:
     """Numbers follow holders and weights, so that neither names nor hash seeds decide a tie."""
-    if not isinstance(given, Mapping):
-        raise InputError(f"concept_weights must map names to weights, and is {shown(given)}")
     weights = {concept: _weight(concept, weight) for concept, weight in given.items()}
     holders: dict[Hashable, list[int]] = {concept: [] for concept in weights}
     mentions = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packsum.extract import OracleExtract
 from packsum.oracle.mip.program import Program
-from packsum.oracle.objectives.capabilities import has_program
+from packsum.oracle.objectives.capabilities import has_program, is_stated
 from packsum.pipeline.goal import Goal
 from packsum.problem import Problem, Status, Value
 from packsum.results_folder import Writer
@@ -59,12 +59,14 @@ def write_model(
     """Save the goal's whole program, with the optimum that would confirm `best`."""
     from packsum.oracle.mip.pulp_files import write_lp  # It loads PuLP.
 
-    _, program, optimum = _program(text, goal, best, method)
+    problem, program, optimum = _program(text, goal, best, method)
     if best.status is Status.INFEASIBLE:
         claim = "packsum found that no extract meets the fill rule and the constraints."
     else:
         number = optimum if Fraction(optimum).denominator == 1 else float(optimum)
         claim = f"The score {best.score} is the best if this program's optimum is {number}"
+        if not is_stated(problem.objective):
+            claim += ". If it is higher, score its extract: rounding may have lifted a tie."
     comments = [f"Document {best.document.id[:200]!a}", best.signature, "x_j selects utterance j."]
     write_lp(program, [*comments, claim], path)
 

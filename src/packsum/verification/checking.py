@@ -15,14 +15,13 @@ from packsum.problem import Status
 from packsum.runtime import interrupts
 from packsum.text.separators import has_separators
 from packsum.text.tokenized import TokenizedDocument
-from packsum.verification.claims import Contradiction, Facts, Line, indices
+from packsum.verification.claims import Contradiction, Facts, Line, indices, printing_error
 from packsum.verification.lcs_table import LcsTable
 from packsum.verification.proving import Prover
 from packsum.verification.signatures import StoredSignature
 from packsum.verification.terms import sums_of
 from packsum.verification.verdicts import Check, Verdict
 
-_PRINTED = 1e-9  # pandas saves ten decimals.
 _ENCODED = 1e-5  # Embeddings differ between machines.
 _FOREIGN = "its digest is not this document's"
 
@@ -67,6 +66,8 @@ class Checker:
             check = blank._replace(verdict=Verdict.REFUTED, reason=str(contradiction))
         except PacksumError as error:
             check = blank._replace(reason=str(error))
+        except OverflowError:
+            check = blank._replace(reason="its bound is too large for a solver")
         if check.verdict is Verdict.REFUTED and (excuse := self._excuse(pair)):
             return check._replace(verdict=Verdict.UNDECIDED, reason=f"{check.reason}; but {excuse}")
         if pair.has_digest is not False:
@@ -91,7 +92,8 @@ class Checker:
             claim, breach, threshold = "no extract beats it", "beats it", score(known)
             if line["status"] == Status.FEASIBLE:
                 claim, breach = "no extract passes its bound", "passes its bound"
-                threshold = max(threshold, Fraction(line["bound"]) + Fraction(_PRINTED))
+                bound = line["bound"]
+                threshold = max(threshold, Fraction(bound) + Fraction(printing_error(bound)))
             stated = goal.metric, text, knapsack
             finding = search(sums_of(*stated), known, threshold, LcsTable.of(*stated))
         check = check._replace(method=finding.method)
@@ -103,7 +105,7 @@ class Checker:
         value = float(score(better))
         reason = f"the extract {list(better)} {breach}, and scores {value}"
         check = check._replace(better=better, better_score=value)
-        if facts.tolerance == _ENCODED and 0 <= value - (line.get("bound") or -1) <= _ENCODED:
+        if facts.noise and 0 <= value - (line.get("bound") or -1) <= _ENCODED:
             return check._replace(reason=f"{reason}; but embeddings differ by so much")
         return check._replace(verdict=Verdict.REFUTED, reason=reason)
 
@@ -119,7 +121,7 @@ class Checker:
 
 
 def _facts(goal: Goal, text: TokenizedDocument) -> Facts:
-    tolerance = _ENCODED if "embedding" in goal.metric.name else _PRINTED
+    noise = _ENCODED if "embedding" in goal.metric.name else 0
     score, knapsack = goal.scorer(text).score, goal.knapsack(text)
     joined = partial(joined_length, goal.budget, text.document, capacity=knapsack.capacity)
-    return Facts(knapsack, score, joined, tolerance)
+    return Facts(knapsack, score, joined, noise)

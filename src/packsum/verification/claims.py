@@ -28,8 +28,8 @@ class Facts:
     score: Callable[[Selection], Fraction]
     joined_length: Callable[[Selection], int | None]
     """None where no tokenizer counts the budget."""
-    tolerance: float
-    """How far a printed number may be from the true one."""
+    noise: float
+    """How far a score may be from another machine's."""
 
     def check(self, line: Line) -> None:
         """Raises `Contradiction` for the first field that is wrong."""
@@ -41,7 +41,9 @@ class Facts:
             score = self._rescored(line, "its extract")
             if line["status"] == Status.OPTIMAL and not self._is_near(bound, score):
                 raise Contradiction("it is optimal, but its bound is not its score")
-            if bound is not None and not (_is_number(bound) and bound >= score - self.tolerance):
+            if bound is not None and not (
+                _is_number(bound) and bound >= score - self._slack(score)
+            ):
                 raise Contradiction("its own extract passes its bound")
         chosen = set(selection)
         expected = {
@@ -69,7 +71,7 @@ class Facts:
             raise Contradiction("top does not start with its extract")
         if len(set(listed)) < len(listed):
             raise Contradiction("top lists an extract twice")
-        if any(later - earlier > self.tolerance for earlier, later in pairwise(scores)):
+        if any(later - earlier > self._slack(later) for earlier, later in pairwise(scores)):
             raise Contradiction("top is not in order of score")
         counts = Counter(j for selection in listed for j in selection)
         shares = [Fraction(counts[j], len(top) or 1) for j in range(len(self.knapsack.lengths))]
@@ -95,7 +97,15 @@ class Facts:
         return score
 
     def _is_near(self, printed: Any, true: Fraction) -> bool:
-        return _is_number(printed) and abs(Fraction(printed) - true) <= self.tolerance
+        return _is_number(printed) and abs(Fraction(printed) - true) <= self._slack(true)
+
+    def _slack(self, true: Fraction) -> float:
+        return max(self.noise, printing_error(float(true)))
+
+
+def printing_error(number: float) -> float:
+    """pandas saves ten decimals. But they cannot stand for a tiny score, nor a float for a huge."""
+    return max(min(1e-9, 1e-5 * abs(number)), 4 * math.ulp(number))
 
 
 def indices(claim: Line, name: str = "its extract") -> Selection:

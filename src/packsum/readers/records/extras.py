@@ -5,6 +5,7 @@ runs use is not refused here: its fault goes into `Document.faults`, for the run
 """
 
 import contextlib
+import json
 import reprlib
 from dataclasses import replace
 from typing import Any
@@ -92,6 +93,9 @@ def weights_in(fields: Fields, faults: Faults) -> dict[str, float] | None:
 
 def _weights(given: object) -> dict[str, float]:
     """Arrow gives a map as pairs, and a struct with a null for each name of the other rows."""
+    if isinstance(given, str):  # As a table's cell holds it.
+        with contextlib.suppress(ValueError, RecursionError):
+            given = json.loads(given, object_pairs_hook=list)
     items = given.items() if isinstance(given, dict) else given if isinstance(given, list) else [0]
     weights: dict[str, float] = {}
     for item in items:
