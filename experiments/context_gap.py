@@ -93,7 +93,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
         (each.condition, frozenset((each.system, each.other))) for each in tests.itertuples()
     }
     means = report.summary.set_index(["condition", "system"])["score"].to_dict()
-    for budget in dict.fromkeys(condition.split()[-1] for condition, _ in means):
+    for budget in dict.fromkeys(each.split()[-1] for each in report.summary["condition"]):
         for system in report.systems:
             key = f"{_OBJECTIVE} {budget}", system
             rows = [row for row in report.rows if (row.condition, row.system) == key]

@@ -128,7 +128,7 @@ def _instance(case: Case, found: Run) -> _Instance:
     is_proven, (knapsack, objective), program = found.status == Status.OPTIMAL, problem, Program()
     if offers(objective, HasCoverage):
         add_problem(program, knapsack, objective.as_coverage())
-        value = int(objective.value(selection))
+        value = int(problem.objective.value(selection))
     elif offers(objective, HasFacility):  # The suites' similarities need no rounding.
         add_assignment(program, knapsack, facility := objective.as_facility(), ())
         value = int(facility.value(selection) / step_of(facility))

@@ -40,5 +40,5 @@ def word_cosines(document: Document) -> Floats:
     weighted = (counts * np.log1p(len(lines) / (counts > 0).sum(axis=0))).tocsr()
     norms = np.sqrt((weighted * weighted).sum(axis=1)).clip(min=1e-9)
     targets = np.argsort(-np.diff(counts.indptr), kind="stable")[:_TARGETS]
-    products: Floats = (weighted[targets] @ weighted.T).toarray()
-    return (products / np.outer(norms[targets], norms)).round(3)
+    cosines: Floats = (weighted[targets] @ weighted.T).toarray() / np.outer(norms[targets], norms)
+    return cosines.round(3)

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, Protocol, Self
 
 from packsum.errors import InputError
+from packsum.oracle.mip.backends import backend_of
 from packsum.oracle.objectives.capabilities import (
     HasAlternatives,
     HasSummands,
@@ -39,6 +40,8 @@ class Solver(ABC):
     """Whether it lists the extracts that `Settings.top` asks for."""
     methods: tuple[str, ...] = ()
     """The values of `Settings.method` that it takes."""
+    is_built_in = False
+    """Only packsum's own set it. Any other runs as an `OwnSolver`, whose bounds need confirming."""
 
     def require(self) -> None:  # noqa: B027
         """Raises `InputError` if what it needs is not installed."""
@@ -132,10 +135,9 @@ class BuiltIn(Solver):
     splits: bool = False
     """Whether it solves an objective's alternatives one by one."""
     params: Params = field(default_factory=Params)
-    function: str = "solve"
-    """Its name, in a module that serves several solvers."""
     finder: str | None = None
     """The name of a function there that raises `InputError` if its library is missing."""
+    is_built_in = True
 
     def tuned(self, **changes: Any) -> Self:
         """The same solver, with these `changes` to its `Params`."""
@@ -152,12 +154,22 @@ class BuiltIn(Solver):
         if self.splits and offers(problem.objective, HasAlternatives):
             solve = functools.partial(self.solve, settings=settings)
             return best_alternative(problem, problem.objective.alternatives(), deadline, solve)
-        run = getattr(_imported(self.module), self.function)
-        found: Solution = run(problem, deadline, settings, self.params)
-        return found
+        return self._function()(problem, deadline, settings, self.params)
+
+    def _function(self) -> Callable[..., Solution]:
+        solve: Callable[..., Solution] = _imported(self.module).solve
+        return solve
 
 
 class _WholeProgram(BuiltIn):
+    """The general solver of its name, on programs with no reduction."""
+
+    def load(self) -> None:
+        self._function()
+
+    def _function(self) -> Callable[..., Solution]:
+        return functools.partial(_imported("mip.solving").solve_on, backend_of(self.name))
+
     def refusal(self, problem: Problem) -> str | None:
         whole = problem.objective
         if offers(whole, HasSummands) and all(is_stated(part) for part, _ in whole.summands()):
@@ -184,14 +196,7 @@ SOLVERS = {
         _WholeProgram("cbc", "mip.cbc", methods=RATIO_METHODS, splits=True, finder="find_cbc"),
         _WholeProgram("cpsat", "mip.cpsat", methods=(DINKELBACH,), splits=True),
         *(
-            _WholeProgram(
-                name,
-                "mip.mathopt",
-                methods=RATIO_METHODS,
-                splits=True,
-                function=f"solve_on_{name}",
-                finder=finder,
-            )
+            _WholeProgram(name, "mip.mathopt", methods=RATIO_METHODS, splits=True, finder=finder)
             for name, finder in [("highs", None), ("scip", None), ("gurobi", "require_gurobi")]
         ),
         BuiltIn("subsets", "subsets.ranking", ranks=True),
@@ -207,9 +212,10 @@ def find_solver(solver: GivenSolver, built_in: Mapping[str, Solver] = SOLVERS) -
 
     Raises `InputError` for anything else, and for one that cannot be loaded.
     """
+    if isinstance(solver, OwnSolver) or (isinstance(solver, Solver) and solver.is_built_in):
+        return solver
     if not isinstance(solver, str):
-        is_ours = type(solver).__module__.startswith("packsum.")
-        return solver if is_ours and isinstance(solver, Solver) else OwnSolver(solver)
+        return OwnSolver(solver)
     if (name := solver.strip()).casefold() in built_in:
         return built_in[name.casefold()]
     if ":" in name:

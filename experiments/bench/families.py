@@ -40,6 +40,7 @@ class OnArcs(Solver):
     """
 
     library: str
+    is_built_in = True
 
     @property
     def name(self) -> str:  # type: ignore[override]

@@ -18,7 +18,8 @@ from packsum.experiments.bench.long import half_of
 from packsum.experiments.own_objectives import counted_bigrams, tf_idf_bigrams
 from packsum.experiments.real_data import LONG, QMSUM, find
 from packsum.inputs import load
-from packsum.metrics import Concepts, GivenMetric
+from packsum.metrics import GivenMetric
+from packsum.metrics.concepts import Concepts
 from packsum.oracle.mip import mathopt
 from packsum.oracle.mip.assignment import add_assignment
 from packsum.oracle.mip.program import Backend, run_program

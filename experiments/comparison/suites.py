@@ -7,7 +7,9 @@ from typing import NamedTuple
 from packsum import defaults
 from packsum.experiments.own_objectives import counted_bigrams, word_cosines
 from packsum.experiments.settings import EQ_4, ROUGE_ROWS, WP_ROWS, Setting
-from packsum.metrics import Concepts, FacilityLocation, GivenMetric
+from packsum.metrics import GivenMetric
+from packsum.metrics.concepts import Concepts
+from packsum.metrics.facility import FacilityLocation
 
 Level = tuple[str, str]
 """A kind of reference and a budget."""

@@ -37,7 +37,8 @@ class Ranking:
         self.problem, self.places, self._deadline = problem, places, deadline
         knapsack, required = problem.knapsack, problem.knapsack.required
         self.floor = Floor(least, sum(knapsack.words), (problem.size,))
-        if required and knapsack.allows(required) and (value := problem.value(required)) >= least:
+        is_allowed = required and knapsack.allows(required)
+        if is_allowed and (value := problem.objective.value(required)) >= least:
             self.floor = Floor(value, knapsack.words_in(required), required)  # Others must pass it.
         self._best = TopK(knapsack, places)
         for entry in known:

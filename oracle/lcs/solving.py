@@ -14,7 +14,7 @@ from packsum.oracle.lcs.ranking import Ranking
 from packsum.oracle.lcs.region import Part, Region, TooLarge
 from packsum.oracle.lcs.search import Search
 from packsum.oracle.lcs.windows import windows
-from packsum.oracle.objectives.capabilities import HasAlternatives, Scaled, offers
+from packsum.oracle.objectives.capabilities import alternatives_of, offers
 from packsum.oracle.objectives.lcs import HasLcs, Lcs
 from packsum.oracle.objectives.padding import trim
 from packsum.oracle.params import Params
@@ -94,8 +94,7 @@ def solve(problem: Problem, top: Top | None, deadline: Deadline, params: Params)
 
 def _alternatives(objective: Objective) -> list[tuple[Lcs, Value]]:
     """Each `Lcs` of which `objective` is the highest, with its factor. Empty if it is not that."""
-    whole = [Scaled(objective, 1)]
-    parts = objective.alternatives() if offers(objective, HasAlternatives) else whole
+    parts = alternatives_of(objective)
     found = [(part.as_lcs(), factor) for part, factor in parts if offers(part, HasLcs)]
     return found if len(found) == len(parts) else []
 

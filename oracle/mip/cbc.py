@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -18,7 +18,6 @@ from packsum.errors import InputError, SolverError
 from packsum.oracle.mip.libraries import importing_pulp
 from packsum.oracle.mip.program import Program, safe_bound
 from packsum.oracle.mip.pulp_files import to_pulp
-from packsum.oracle.mip.solving import solve_on
 from packsum.oracle.params import Params
 from packsum.problem import Reason, Solution
 from packsum.runtime.deadline import Deadline, OutOfTime
@@ -69,9 +68,6 @@ def run(program: Program, params: Params) -> Solution:
         bound = max(bound, _LOG_PRECISION - float(logged[1]))
         return Solution(selection, safe_bound(program, bound, solution), reason)
     return Solution(selection, None, reason)
-
-
-solve = partial(solve_on, run)
 
 
 @cache

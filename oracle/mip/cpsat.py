@@ -2,12 +2,10 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
 
 from packsum.errors import SolverError
 from packsum.oracle.mip.libraries import importing_ortools
 from packsum.oracle.mip.program import Form, Program
-from packsum.oracle.mip.solving import solve_on
 from packsum.oracle.params import Params
 from packsum.problem import Reason, Solution
 from packsum.runtime import interrupts
@@ -49,9 +47,6 @@ def run(program: Program, params: Params, work: float = math.inf) -> Solution:
     bound = round(solver.best_objective_bound)
     bound += abs(bound) >> 52  # It works in integers, but reports a float.
     return Solution(selection, program.constant + bound, reason)
-
-
-solve = partial(solve_on, run)
 
 
 def _solve_interruptibly(

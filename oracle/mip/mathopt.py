@@ -10,7 +10,6 @@ from ortools.math_opt import model_pb2, parameters_pb2, result_pb2, solution_pb2
 from packsum.errors import InputError, SolverError
 from packsum.oracle.mip.mathopt_process import mathopt_process
 from packsum.oracle.mip.program import Program, safe_bound
-from packsum.oracle.mip.solving import solve_on
 from packsum.oracle.params import Params
 from packsum.problem import Reason, Solution
 from packsum.runtime.deadline import Deadline
@@ -59,9 +58,6 @@ def run(kind: parameters_pb2.SolverTypeProto, program: Program, params: Params) 
 highs = partial(run, parameters_pb2.SOLVER_TYPE_HIGHS)
 scip = partial(run, parameters_pb2.SOLVER_TYPE_GSCIP)
 gurobi = partial(run, parameters_pb2.SOLVER_TYPE_GUROBI)
-solve_on_highs, solve_on_scip, solve_on_gurobi = (
-    partial(solve_on, b) for b in (highs, scip, gurobi)
-)
 
 
 @cache

@@ -242,7 +242,8 @@ class _Ratios:
             math.gcd(*(each.numerator for each in numbers)),
         )
         span = sum(w * program.variables[v].upper for w, v in zip(worths, hits, strict=True))
-        return min(whole, _STEPS / max(worths), Fraction(_SPAN, 1 + span + self.threshold * sizes))
+        cost = self.threshold * (sizes + abs(self.axes[0].base))
+        return min(whole, _STEPS / max(worths), Fraction(_SPAN, 1 + span + cost))
 
     def _cut_off(self, program: Program, profile: _Profile, hits: list[int], stay: int) -> None:
         """A better extract has more hits in some term, or a lower denominator."""

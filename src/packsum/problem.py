@@ -1,14 +1,12 @@
 """What a solver is asked and what it answers, in exact numbers and with no text."""
 
-import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from packsum.document import Selection
-from packsum.errors import InputError
 from packsum.knapsack import Knapsack
 
 Value = int | Fraction
@@ -31,30 +29,6 @@ class Problem(NamedTuple):
     def size(self) -> int:
         """The number of utterances. Their indices count from 0."""
         return len(self.knapsack.lengths)
-
-    def allows(self, selection: Iterable[int]) -> bool:
-        """Whether these indices, in any order, meet the budget, its fill rule and the constraints.
-
-        False too if one is repeated, or is not that of an utterance.
-        """
-        ordered = self._in_order(selection)
-        return ordered is not None and self.knapsack.allows(ordered)
-
-    def value(self, selection: Iterable[int]) -> Value:
-        """The exact value of these utterances, given in any order, whether or not it allows them.
-
-        It is the score times a factor that is above 0, and the same for every extract.
-        """
-        if (ordered := self._in_order(selection)) is None:
-            raise InputError(
-                f"a selection has indices from 0 to {self.size - 1}, each at most once"
-            )
-        return self.objective.value(ordered)
-
-    def _in_order(self, selection: Iterable[int]) -> Selection | None:
-        """None for what is no selection. Kernels would read outside their arrays."""
-        ordered = tuple(sorted(map(operator.index, selection)))
-        return ordered if all(map(operator.lt, (-1, *ordered), (*ordered, self.size))) else None
 
     def tightened(self) -> "Problem":
         """The same, with no room beyond the whole document: that would strain the arithmetic."""

@@ -97,7 +97,7 @@ def test_a_fill_rule_that_cannot_be_met_is_no_score_of_zero():
 def test_a_score_above_the_bound_stops_the_run():
     class Modest(Solver):
         name, exact = "modest", True
-        __module__ = Solver.__module__  # It passes for a built-in one.
+        is_built_in = True
 
         def solve(self, problem, deadline, settings):
             return Solution((), 0)

@@ -244,7 +244,7 @@ def test_sums_work_in_evaluate(tmp_path):
 def test_a_label_that_the_text_does_not_bear_out_is_not_written(tmp_path):
     class Boastful(Solver):
         name, exact, ranks = "boastful", True, True
-        __module__ = Solver.__module__  # It passes for a built-in one.
+        is_built_in = True
 
         def solve(self, problem, deadline, settings):
             value = problem.objective.value((0,)) + Fraction(1, 1000)

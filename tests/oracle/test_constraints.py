@@ -257,16 +257,6 @@ TINY = Problem(
 )
 
 
-def test_a_problem_takes_indices_in_any_order():
-    assert TINY.size == 4
-    assert all(map(TINY.allows, [[2], [2, 0], {0, 2}, np.array([2, 0]), iter([2, 0])]))
-    assert not any(map(TINY.allows, [[], [0], [2, 1], [3, 2], [2, 2], [2, 4], [2, -4]]))
-    assert TINY.value([3, 1]) == 4
-    for wrong in [2, 2], [4], [-1]:
-        with pytest.raises(packsum.InputError, match="from 0 to 3, each at most once"):
-            TINY.value(wrong)
-
-
 @pytest.mark.parametrize(
     ("selection", "fault"),
     [((0,), "lacks the required utterance 2"), ((1, 2), "holds the excluded utterance 1")],

@@ -121,9 +121,8 @@ def test_the_allowance_for_printing_follows_the_size_of_a_score():
 
     assert verified(1e9 / 3).confirmed == 1
     second = 1e-12 + 1e-12 / 7
-    assert (
-        verified(1e-12, selection=[0], score=second, bound=second, status="feasible").refuted == 1
-    )
+    false = {"selection": [0], "score": second, "bound": second, "status": "feasible"}
+    assert verified(1e-12, **false).refuted == 1
 
 
 def test_kept_fields_in_parquet_verify_and_read_back_with_their_constraints(tmp_path):

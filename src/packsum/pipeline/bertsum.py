@@ -28,7 +28,7 @@ _Grams = tuple[set[object], set[object]]
 class Bertsum(Solver):
     """It needs the text, which a problem does not have. So the pipeline calls `select`."""
 
-    name = "bertsum"
+    name, is_built_in = "bertsum", True
 
     def solve(self, problem: Problem, deadline: Deadline, settings: Settings) -> Solution:
         raise SolverError("bertsum selects from a document, not from a problem")

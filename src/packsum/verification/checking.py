@@ -66,8 +66,6 @@ class Checker:
             check = blank._replace(verdict=Verdict.REFUTED, reason=str(contradiction))
         except PacksumError as error:
             check = blank._replace(reason=str(error))
-        except OverflowError:
-            check = blank._replace(reason="its bound is too large for a solver")
         if check.verdict is Verdict.REFUTED and (excuse := self._excuse(pair)):
             return check._replace(verdict=Verdict.UNDECIDED, reason=f"{check.reason}; but {excuse}")
         if pair.has_digest is not False:
