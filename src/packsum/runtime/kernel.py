@@ -1,6 +1,7 @@
 """The one way in which packsum compiles a function."""
 
 import functools
+import gc
 import hashlib
 import logging
 import re
@@ -97,11 +98,31 @@ class _Stopwatch(event.Listener):  # type: ignore[misc]
 
 class _Notice(event.Listener):  # type: ignore[misc]
     def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"].py_func.__module__.startswith("packsum."):
+        if _is_ours(compilation):
             _announce_compiling()
 
     def on_end(self, compilation: Any) -> None:
         pass
+
+
+class _CollectorPause(event.Listener):  # type: ignore[misc]
+    """Compiling makes millions of objects, and looking through them takes a seventh of its time."""
+
+    def __init__(self) -> None:
+        self._were_enabled: list[bool] = []
+
+    def on_start(self, compilation: Any) -> None:
+        self._were_enabled.append(gc.isenabled())
+        if _is_ours(compilation):
+            gc.disable()
+
+    def on_end(self, compilation: Any) -> None:
+        if self._were_enabled.pop():
+            gc.enable()
+
+
+def _is_ours(compilation: Any) -> bool:
+    return bool(compilation.data["dispatcher"].py_func.__module__.startswith("packsum."))
 
 
 @functools.cache
@@ -111,3 +132,4 @@ def _announce_compiling() -> None:
 
 event.register("numba:compiler_lock", _Stopwatch())
 event.register("numba:compile", _Notice())
+event.register("numba:compile", _CollectorPause())
