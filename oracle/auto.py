@@ -96,9 +96,14 @@ def _locate_facilities(
     own = _by_capability(problem, deadline, settings, params)
     if not settings.top:
         return own
-    known = [trim(problem, own.selection or problem.start(), deadline)]
-    ranked = rank if problem.knapsack.needs_filling() else rank_by_listing
-    last = ranked(problem, settings.top, deadline, params, known=known)
+    best = trim(problem, own.selection or problem.start(), deadline)
+    if problem.knapsack.needs_filling():
+        last = rank(problem, settings.top, deadline, params, known=[best])
+    else:
+        known = [best]
+        if not offers(problem.objective, can.HasAlternatives):
+            known += facility.shorter_extracts(problem.knapsack, best, settings.top.most)
+        last = rank_by_listing(problem, settings.top, deadline, params, known)
     return last._replace(bound=_lowest_bound(own, last))
 
 

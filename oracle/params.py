@@ -68,7 +68,9 @@ class Params:
     lcs_pool: int = 150  # The utterances that local search may add,
     lcs_kicks: int = 40  # and its restarts where the search gives no proof.
 
-    facility_nodes: int = 300  # Before a facility location's search starts again on a smaller root.
+    # Facility location.
+    facility_nodes: int = 300  # Before the search starts again on a smaller root.
+    facility_held: int = 10**7  # Similarities that its open nodes keep: a few hundred MB.
 
     # The genetic algorithm: the paper's N, H and k.
     iterations: int = 5_000_000

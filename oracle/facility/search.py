@@ -19,6 +19,7 @@ from packsum.oracle.facility.relaxation import relax
 from packsum.oracle.lagrangian.presolve import FREE, IN, OUT
 from packsum.oracle.objectives.facility import Facility, add_excess, raise_to_chosen
 from packsum.oracle.objectives.floating_point import MARGIN
+from packsum.oracle.params import Params
 from packsum.problem import Value
 from packsum.runtime.deadline import Deadline
 from packsum.runtime.kernel import Flags, Floats, Ints, kernel
@@ -33,6 +34,8 @@ class _Node(NamedTuple):
     parent: Core
     decision: Ints
     bound: float
+    held: int = 0
+    """The entries of all the cores that the stack keeps for it and its ancestors."""
 
 
 class Tree:
@@ -43,8 +46,10 @@ class Tree:
 
     target: float
 
-    def __init__(self, knapsack: Knapsack, facility: Facility, deadline: Deadline) -> None:
-        self._facility, self._deadline = facility, deadline
+    def __init__(
+        self, knapsack: Knapsack, facility: Facility, deadline: Deadline, params: Params
+    ) -> None:
+        self._facility, self._deadline, self._most_held = facility, deadline, params.facility_held
         self._root, self._root_bound = root_core(facility, knapsack), math.inf
         self._decision, self._stack = np.full(len(self._root.lengths), FREE), list[_Node]()
 
@@ -66,9 +71,12 @@ class Tree:
         """Work off so many `nodes`, or until the deadline. Returns whether none is left."""
         stack = self._stack
         while stack and (nodes := nodes - 1) >= 0 and not self._deadline.passed():
-            parent, decision, bound = stack[-1]  # It stays until it is done, for `bound`.
-            core = presolve(parent, decision) if bound >= self.target else None
-            stack[-1:] = self._children(core) if core and core.room >= 0 else []
+            node = stack.pop()
+            if node.bound >= self.target and (core := presolve(*node[:2])).room >= 0:
+                held = node.held + len(node.parent.rows.member)
+                for decision, bound in self._children(core):
+                    child = _Node(core, decision, bound, held)
+                    stack.append(child if held <= self._most_held else _on_parent(child, node))
         return not stack
 
     def open_bound(self) -> Value:
@@ -77,8 +85,8 @@ class Tree:
         exact, grain = Fraction(bound) * self._facility.whole, self._facility.grain
         return exact // grain * grain if grain else exact
 
-    def _children(self, core: Core) -> list[_Node]:
-        """The most promising comes last."""
+    def _children(self, core: Core) -> list[tuple[Ints, float]]:
+        """The decision and bound of each. The most promising comes last."""
         if not len(core.lengths):
             if core.constant * (1 + MARGIN) >= self.target:
                 self.meet(tuple(sorted(core.taken.tolist())))
@@ -88,11 +96,11 @@ class Tree:
             return []
         self._round(core)
         if (j := _to_split(core, decision, profit)) < 0:
-            return [_Node(core, decision, bound)]
+            return [(decision, bound)]
         without = decision.copy()
         self._exclude_with(core, without, np.array([j]))
         decision[j], without[j] = IN, OUT
-        children = [_Node(core, without, bound), _Node(core, decision, bound)]
+        children = [(without, bound), (decision, bound)]
         return children if core.fraction[j] > _LIKELY else children[::-1]
 
     def _exclude_with(self, core: Core, decision: Ints, rivals: Ints) -> None:
@@ -116,8 +124,10 @@ class Search(Tree):
     is not padded and can be filled up.
     """
 
-    def __init__(self, knapsack: Knapsack, facility: Facility, deadline: Deadline) -> None:
-        super().__init__(knapsack, facility, deadline)
+    def __init__(
+        self, knapsack: Knapsack, facility: Facility, deadline: Deadline, params: Params
+    ) -> None:
+        super().__init__(knapsack, facility, deadline, params)
         self._knapsack = knapsack
         self.value: Value = -1
         self.meet(knapsack.required)
@@ -152,7 +162,7 @@ class Search(Tree):
         elif not self._deadline.passed():
             self.plant()
 
-    def _children(self, core: Core) -> list[_Node]:
+    def _children(self, core: Core) -> list[tuple[Ints, float]]:
         # Bounds cannot rule out what ties with the incumbent, unless values have a grain.
         can_improve = self._improvers[core.origin].any() or self._improvers[core.taken].any()
         return super()._children(core) if can_improve else []
@@ -170,11 +180,12 @@ class Listing(Tree):
         knapsack: Knapsack,
         facility: Facility,
         deadline: Deadline,
+        params: Params,
         factor: Value,
         floor: Callable[[], float],
         visit: Callable[[Selection], object],
     ) -> None:
-        super().__init__(knapsack, facility, deadline)
+        super().__init__(knapsack, facility, deadline, params)
         self._factor, self._floor, self._visit = factor, floor, visit
         self._aim()
 
@@ -184,6 +195,13 @@ class Listing(Tree):
 
     def _aim(self) -> None:
         self.target = self._share(Fraction(self._floor() - _UNDERFLOW) / self._factor)
+
+
+def _on_parent(child: _Node, node: _Node) -> _Node:
+    """The same `child` of `node`, with no core of its own to keep."""
+    decision = node.decision.copy()
+    decision[np.searchsorted(node.parent.origin, child.parent.origin)] = child.decision
+    return node._replace(decision=decision, bound=child.bound)
 
 
 @kernel

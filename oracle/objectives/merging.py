@@ -47,6 +47,8 @@ def _pair(*parts: Scaled) -> Scaled | None:
         math.gcd(*(factor.numerator for _, factor in parts)),
         math.lcm(*(factor.denominator for _, factor in parts)),
     )
+    if max(factor for _, factor in parts) > grain * 2**53:  # No float holds it exactly.
+        return None
     terms = terms_of([Scaled(objective, factor / grain) for objective, factor in parts])
     a, b = terms[::-1] if terms[1].numerator.has_seams() else terms
     ceiling = int(a.factor * a.numerator.ceiling() + b.factor * b.numerator.ceiling())

@@ -148,7 +148,9 @@ class _Search:
         work, whole = self._params.opening_work, self._work
         self._is_listing, visit = True, functools.lru_cache(2**12)(self._rescore)
         if facilities := can.facilities_of(self._objective):
-            return list_all(self._knapsack, facilities, self._floor, visit, self._deadline)
+            return list_all(
+                self._knapsack, facilities, self._floor, visit, self._deadline, self._params
+            )
         while not self._best.is_closed() and 0 < work < self._params.ample_work:
             self._work = work = 4 * work
             if self.by_subsets():

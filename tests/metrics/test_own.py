@@ -298,9 +298,10 @@ def test_thirds_tie_with_a_whole():
     assert [each["score"] for each in line["top"]] == [0.5, 0.5]
 
 
-def test_a_tiny_weight_counts_in_a_sum():
+@pytest.mark.parametrize(("other", "weight"), [("rouge-2:f", 1e-120), ("rouge-1", 1e-310)])
+def test_a_tiny_weight_counts_in_a_sum(other, weight):
     utterances = [packsum.Utterance("x", concepts=["a"]), packsum.Utterance("y", concepts=[])]
-    weights = {"a": 1e-120, "unheld": 1}
+    weights = {"a": weight, "unheld": 1}
     document = packsum.Document("d", utterances, ["p q"], concept_weights=weights)
-    best = packsum.solve(document, "concepts+rouge-2:f", budget="1u")
-    assert (best.selection, best.score, best.status) == ((0,), 1e-120, "optimal")
+    best = packsum.solve(document, f"concepts+{other}", budget="1u")
+    assert (best.selection, best.score, best.status) == ((0,), weight, "optimal")

@@ -29,7 +29,7 @@ from tests.oracle.test_constraints import (
     some,
 )
 
-RESTARTING = SOLVERS["auto"].tuned(facility_nodes=0)
+RESTARTING = SOLVERS["auto"].tuned(facility_nodes=0, facility_held=0)
 NUMBERS = [
     lambda rng: rng.random(),
     lambda rng: rng.randint(0, 10) / 10,
@@ -91,7 +91,7 @@ def test_auto_gives_the_optimum_and_the_rankings(combine, seeds):
         ranked = brute_force.ranking(values, texts, problem.knapsack.required)
         for top in Random(seed).sample(TOPS, 2) if values else ():
             wanted = [each for each in ranked if not top.ties or values[each] == values[ranked[0]]]
-            found = solved(problem, SOLVERS["auto"], top=top)
+            found = solved(problem, RESTARTING if seed % 3 else SOLVERS["auto"], top=top)
             assert found.extracts() == [(s, values[s]) for s in wanted[: top.most]], (seed, top)
             assert found.ranking_proven, (seed, top)
 

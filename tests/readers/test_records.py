@@ -117,7 +117,7 @@ def test_long_cells_and_unquoted_tsv(saved):
         ("in.csv", "story,gold\na,b\n", "no header.*story,gold.*--text-field"),
         ("in.csv", CSV.encode("cp1252"), "line 3: not UTF-8"),
         ("in.csv", CSV.replace("\u00e9", "e").encode("utf-16-le"), "line 1: not UTF-8"),
-        ("in.csv.gz", gzip.compress(CSV.encode())[:-9], "broken gzip"),
+        ("in.csv.gz", gzip.compress(CSV.encode(), mtime=0)[:-9], "broken gzip"),
         ("in.jsonl", '{"article": null, "source": "cnn"}', 'it needs "article"'),
         ("in.parquet", "text", "broken Parquet"),
         ("in.json", '[\n{"text": "a"},\n{"text": }]', "line 3: broken JSON"),
