@@ -31,6 +31,7 @@ from packsum.oracle.objectives.relaxations import (
     leaves,
     with_leaves,
 )
+from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings
 from packsum.oracle.parts import best_alternative, solve_each, trivial_solution
 from packsum.oracle.subsets.enumeration import are_few
@@ -51,6 +52,10 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     if by_table := lcs.solve_first(problem, settings.top, deadline, params):
         return by_table
     objective, known, work_left = problem.objective, [], 0.0
+    if not settings.top and _is_sparse(problem):
+        if not _has_program(objective) and is_listable(problem):
+            return _list(problem, deadline, settings, replace(params, opening_work=0), known)
+        params = replace(params, ample_work=params.opening_work, brief_work=params.opening_work)
     if not settings.method and (work := _first_work(problem, params)):
         # Where the own method gives just a bound, this try must leave it some of the time.
         has_proof = is_stated(objective) or offers(objective, can.HasAlternatives)
@@ -109,7 +114,7 @@ def _list(
     if is_uneven(leaves(problem.objective)) and offers(problem.objective, can.HasSummands):
         problem, known = _with_ceilings(problem, deadline, params, known)
     estimates: list[Selection] = []
-    if problem.size > _MEETING:  # Its unfolding is large, and may not get far.
+    if problem.size > _MEETING and not _is_sparse(problem):  # Its unfolding may not get far.
         estimates = _estimated(problem, deadline.share(0.3), params)
         known = known + [trim(problem, each, deadline) for each in estimates]
     found = rank_by_listing(problem, settings.top, deadline.share(0.8), params, known)
@@ -162,6 +167,24 @@ def _first_work(problem: Problem, params: Params) -> int:
     if any(map(_has_parents, leaves(objective))) and is_tight(problem):
         return min(work, 4 * params.opening_work)
     return work
+
+
+def _is_sparse(problem: Problem) -> bool:
+    """Whether it has fewer grams and seams than utterances, as ROUGE-3 has on a meeting.
+
+    Most hits then lie at seams, for which the subset search has a poor bound and a path a good one.
+    """
+    if problem.size <= _MEETING or not is_tight(problem):
+        return False
+    for part, _ in can.alternatives_of(problem.objective):
+        relaxed = part.relaxed().objective if offers(part, can.HasRelaxation) else part
+        if not is_stated(relaxed):
+            return False
+        hits = ratio_of(relaxed).numerator
+        is_path = hits.has_seams() or relaxed is not part
+        if not is_path or len(hits.hold_gram) + len(hits.seam_gram) >= problem.size:
+            return False
+    return True
 
 
 def _lists_sooner(problem: Problem) -> bool:

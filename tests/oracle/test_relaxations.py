@@ -89,7 +89,7 @@ def test_copies_give_each_extract_that_is_not_padded_its_hits(kind):
         if not hasattr(objective := stated.problem.objective, "unfolded"):
             continue
         (coverage, factor), origin = objective.unfolded(stated.problem.knapsack, NEVER)
-        copied += len(origin) > len(case.texts)
+        copied += len(origin) > len(set(origin.tolist()))
         last_unigram = factor * len(case.references) * (kind == "su4")
         for selection in brute_force.ranking(scores, case.texts):
             choices = [np.flatnonzero(origin == j).tolist() for j in selection]

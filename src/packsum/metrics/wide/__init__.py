@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from packsum.document import Selection
 from packsum.knapsack import Knapsack
 from packsum.metrics.wide.contexts import Nodes, nodes_of
-from packsum.metrics.wide.grams import MOST_TERMS, Grams, Offsets
+from packsum.metrics.wide.grams import MOST_TERMS, Grams, Offsets, place_in
 from packsum.metrics.wide.jumps import jumps, may_not_pad
 from packsum.oracle.objectives.coverage import NO_TAIL, Coverage
 from packsum.runtime.deadline import Deadline
@@ -43,9 +44,33 @@ class WideHits(NamedTuple):
         is_kept[list(knapsack.required)] = True
         credit = self.credited.gain * is_kept
         nodes = credit.any() and nodes_of(grams, np.flatnonzero(credit), deadline)
-        if nodes and (coverage := _coverage(grams, nodes, deadline)):
+        if not (nodes and (coverage := _coverage(grams, nodes, deadline))):
+            return self.credited._replace(gain=credit), np.arange(len(credit))
+        if grams.shapes == SKIP_BIGRAMS:  # Any utterance at the end makes one more unigram count.
             return coverage, nodes.origin
-        return self.credited._replace(gain=credit), np.arange(len(credit))
+        return _without_idle(coverage, nodes.origin, knapsack.required)
+
+
+def _without_idle(coverage: Coverage, origin: Ints, required: Selection) -> tuple[Coverage, Ints]:
+    """Leave out each node that holds no gram, and at which no seam starts or ends.
+
+    Every n-gram of an extract lies in a node or on a seam, and a seam leads into each copy that it
+    jumps. So such a node has no token of any hit. The extract is as good without it: it is padded.
+    """
+    is_used = np.diff(coverage.hold_start + coverage.seam_start) + (coverage.tail != NO_TAIL) > 0
+    is_used[0] = True  # So that some node is left.
+    if required:
+        is_used |= np.isin(origin, required)
+    kept = np.flatnonzero(is_used)
+    rows, tails = np.append(kept, len(origin)), np.union1d(coverage.tail, NO_TAIL)
+    fewer = coverage._replace(
+        gain=coverage.gain[kept],
+        hold_start=coverage.hold_start[rows],
+        tail=tails.searchsorted(coverage.tail[kept]),  # No tail may pass the number of nodes.
+        seam_start=coverage.seam_start[rows],
+        seam_tail=tails.searchsorted(coverage.seam_tail),
+    )
+    return fewer, origin[kept]
 
 
 def wide_hits(text: Numbered, shapes: Sequence[Offsets]) -> WideHits | None:
@@ -66,17 +91,14 @@ def _coverage(grams: Grams, nodes: Nodes, deadline: Deadline) -> Coverage | None
     """
     if (seams := _seams(grams, nodes, deadline)) is None:
         return None
-    level_start, weight = _levels(grams)
+    level_start, weight = grams.levels
     is_copy, count = np.diff(nodes.origin, prepend=-1) == 0, len(grams.keys)
     fee = int(weight.max()) * (len(grams.splits) + 1)
     if nodes.entered:
         weight = np.append(weight, np.full(len(nodes.origin), fee))
         level_start = np.append(level_start, len(weight))
 
-    holder, key = grams.within(grams.cuts)
-    gram = grams.number(key)
-    holds, times = np.unique((holder * count + gram)[gram != UNKNOWN], return_counts=True)
-    start = np.searchsorted(holds // count, np.arange(len(grams.cuts)))
+    start, hold_gram, hold_count = grams.holds
     held = np.diff(start)[nodes.origin]
     hold_start = np.append(0, held.cumsum())
     hold = np.arange(held.sum()) + (start[nodes.origin] - hold_start[:-1]).repeat(held)
@@ -86,8 +108,8 @@ def _coverage(grams: Grams, nodes: Nodes, deadline: Deadline) -> Coverage | None
     starts_seam = np.bincount(window, minlength=len(nodes.windows)) > 0
     return Coverage.of_gains(-fee * is_copy)._replace(
         hold_start=hold_start,
-        hold_gram=(holds % count)[hold],
-        hold_count=times[hold],
+        hold_gram=hold_gram[hold],
+        hold_count=hold_count[hold],
         tail=np.where(starts_seam[nodes.window], nodes.window + 1, NO_TAIL),
         seam_start=np.searchsorted(node, np.arange(len(nodes.origin) + 1)),
         seam_tail=window + 1,
@@ -95,16 +117,6 @@ def _coverage(grams: Grams, nodes: Nodes, deadline: Deadline) -> Coverage | None
         level_start=level_start,
         level_weight=weight,
     )
-
-
-def _levels(grams: Grams) -> tuple[Ints, Ints]:
-    """A gram's level k is worth the references that hold it k times or more."""
-    references = len(grams.text.reference_start)
-    pairs, times = np.unique(grams.gram * references + grams.reference, return_counts=True)
-    level = np.arange(times.sum()) - (times.cumsum() - times).repeat(times)
-    gram = (pairs // references).repeat(times)
-    levels, weight = np.unique(gram * times.max() + level, return_counts=True)
-    return np.searchsorted(levels // times.max(), np.arange(len(grams.keys) + 1)), weight
 
 
 def _seams(grams: Grams, nodes: Nodes, deadline: Deadline) -> Ints | None:
@@ -128,7 +140,8 @@ def _seams(grams: Grams, nodes: Nodes, deadline: Deadline) -> Ints | None:
         deadline.check()
         high = grams.key_of(nodes.windows[:, ending])
         low = grams.key_of(grams.heads[:, opening])
-        left, right = np.flatnonzero(np.isin(high, endings)), np.flatnonzero(np.isin(low, openings))
+        left = np.flatnonzero(place_in(endings, high) != UNKNOWN)
+        right = np.flatnonzero(place_in(np.sort(openings), low) != UNKNOWN)
         if (pairs := pairs + len(left) * len(right)) > _MOST_PAIRS:
             return None
         # Many rows share their tokens, so the grams are looked up once for each different pair.

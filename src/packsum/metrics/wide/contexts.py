@@ -6,6 +6,7 @@ the utterances before. So with a copy for each such window, every gram is made b
 neighbours. This is the usual expansion of a path problem's states.
 """
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -35,30 +36,47 @@ class Nodes(NamedTuple):
 def nodes_of(grams: Grams, copied: Ints, deadline: Deadline) -> Nodes | None:
     """With copies of the utterances in `copied`. None if they would be too many."""
     number: dict[tuple[int, ...], int] = {}
-    origin: list[int] = []
-    window: list[int] = []
-    entered, is_copied, windows = {}, set(copied.tolist()), grams.ends[:0]
+    entered, windows, copies_so_far = {}, grams.ends[:0], 0
+    own_rows = _masked(grams, grams.ends)
 
     def all_windows() -> Ints:
         new = np.array(list(islice(number, len(windows), None)), np.int64)
         return np.vstack([windows, new.reshape(-1, grams.reach)])
 
-    for j, own in enumerate(_rows(grams, grams.ends)):
+    # Most utterances end in no part of a gram. The first of them numbers that window for all.
+    is_copied, is_blank = np.zeros(len(own_rows), np.bool_), (own_rows == UNKNOWN).all(axis=1)
+    is_copied[copied] = True
+    is_visited = is_copied | ~is_blank
+    is_visited[is_blank.argmax()] = True
+    visited, counts, window = np.flatnonzero(is_visited), [], []
+    for j, own, has_copies in zip(
+        visited.tolist(), _tuples(own_rows[visited]), is_copied[visited].tolist(), strict=True
+    ):
         after = {own: 0}
-        if j in is_copied and number:
+        if has_copies and j:
             deadline.check()
             size, windows = grams.text.sizes[j], all_windows()
             key = (windows[:, size:] + 1) @ grams.radix ** np.arange(grams.reach - size)
             _, first, context = np.unique(key, return_index=True, return_inverse=True)
             joined = np.hstack([windows[first, size:], grams.ends[[j] * len(first), -size:]])
-            copies = [after.setdefault(each, len(after)) for each in _rows(grams, joined)]
-            entered[j] = np.array(copies)[context]
-            if len(origin) - j > _MOST_COPIES or len(entered) * len(windows) > _MOST_CELLS:
+            rows = _tuples(_masked(grams, joined))
+            entered[j] = np.array([after.setdefault(each, len(after)) for each in rows])[context]
+            if copies_so_far > _MOST_COPIES or len(entered) * len(windows) > _MOST_CELLS:
                 return None
-        origin += [j] * len(after)
+            copies_so_far += len(after) - 1
+        counts.append(len(after))
         window += [number.setdefault(each, len(number)) for each in after]
-    return Nodes(np.array(origin), np.array(window), all_windows(), entered)
+    nodes = np.ones(len(own_rows), np.int64)
+    nodes[visited] = counts
+    origin = np.arange(len(nodes)).repeat(nodes)
+    numbers = np.full(len(origin), number.get((UNKNOWN,) * grams.reach, 0))
+    numbers[is_visited[origin]] = window
+    return Nodes(origin, numbers, all_windows(), entered)
 
 
-def _rows(grams: Grams, ends: Ints) -> list[tuple[int, ...]]:
-    return list(map(tuple, np.where(grams.may_start(ends), ends, UNKNOWN).tolist()))
+def _masked(grams: Grams, ends: Ints) -> Ints:
+    return np.where(grams.may_start(ends), ends, UNKNOWN)
+
+
+def _tuples(rows: Ints) -> Iterator[tuple[int, ...]]:
+    return map(tuple, rows.tolist())

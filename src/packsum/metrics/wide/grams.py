@@ -43,8 +43,10 @@ class Grams:
 
     def key_of(self, tokens: Ints) -> Ints:
         """That of each row."""
-        digits = self.radix ** np.arange(tokens.shape[1])[::-1]
-        return np.asarray(((tokens + 1) @ digits) * (tokens != UNKNOWN).all(axis=1))
+        key = tokens[:, 0] + 1
+        for column in tokens.T[1:]:  # Sums along so short an axis are slow.
+            key = (key * self.radix + column + 1) * (key > 0) * (column != UNKNOWN)
+        return np.asarray(key)
 
     def number(self, key: Ints) -> Ints:
         return place_in(self.keys, key)
@@ -62,6 +64,24 @@ class Grams:
             for each, offsets in zip(fits, self.shapes, strict=True)
         ]
         return np.concatenate([piece[each] for each in fits]), np.concatenate(keys)
+
+    @cached_property
+    def holds(self) -> tuple[Ints, Ints, Ints]:
+        """The grams within each utterance: a `Coverage`'s three arrays for them."""
+        holder, key = self.within(self.cuts)
+        gram, count = self.number(key), len(self.keys)
+        holds, times = np.unique((holder * count + gram)[gram != UNKNOWN], return_counts=True)
+        return np.searchsorted(holds // count, np.arange(len(self.cuts))), holds % count, times
+
+    @cached_property
+    def levels(self) -> tuple[Ints, Ints]:
+        """A gram's level k is worth the references that hold it k times or more."""
+        references = len(self.text.reference_start)
+        pairs, times = np.unique(self.gram * references + self.reference, return_counts=True)
+        level = np.arange(times.sum()) - (times.cumsum() - times).repeat(times)
+        gram = (pairs // references).repeat(times)
+        levels, weight = np.unique(gram * times.max() + level, return_counts=True)
+        return np.searchsorted(levels // times.max(), np.arange(len(self.keys) + 1)), weight
 
     @cached_property
     def heads(self) -> Ints:
