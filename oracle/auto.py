@@ -54,7 +54,7 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     objective, known, work_left = problem.objective, [], 0.0
     if not settings.top and _is_sparse(problem):
         if not _has_program(objective) and is_listable(problem):
-            return _list(problem, deadline, settings, replace(params, opening_work=0), known)
+            return _list(problem, deadline, settings, params, known, is_sparse=True)
         params = replace(params, ample_work=params.opening_work, brief_work=params.opening_work)
     if not settings.method and (work := _first_work(problem, params)):
         # Where the own method gives just a bound, this try must leave it some of the time.
@@ -108,16 +108,26 @@ def _locate_facilities(
 
 
 def _list(
-    problem: Problem, deadline: Deadline, settings: Settings, params: Params, known: list[Selection]
+    problem: Problem,
+    deadline: Deadline,
+    settings: Settings,
+    params: Params,
+    known: list[Selection],
+    is_sparse: bool = False,
 ) -> Solution:
-    """If the listing is cut short, the parts' optima may give a lower bound or a better extract."""
+    """If the listing is cut short, the parts' optima may give a lower bound or a better extract.
+
+    One that `is_sparse` needs no start. No clock then decides its course, so any tie will do.
+    """
     if is_uneven(leaves(problem.objective)) and offers(problem.objective, can.HasSummands):
         problem, known = _with_ceilings(problem, deadline, params, known)
     estimates: list[Selection] = []
-    if problem.size > _MEETING and not _is_sparse(problem):  # Its unfolding may not get far.
+    if problem.size > _MEETING and not is_sparse:  # Its unfolding is large, and may not get far.
         estimates = _estimated(problem, deadline.share(0.3), params)
         known = known + [trim(problem, each, deadline) for each in estimates]
-    found = rank_by_listing(problem, settings.top, deadline.share(0.8), params, known)
+    tuning = replace(params, opening_work=0) if is_sparse else params
+    share = deadline.share(0.8)
+    found = rank_by_listing(problem, settings.top, share, tuning, known, any_tie=is_sparse)
     if found.ranking_proven:
         return found
     own = _by_capability(problem, deadline, settings, params, estimates)

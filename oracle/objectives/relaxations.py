@@ -68,7 +68,9 @@ def listables(
         for part, own in objective.alternatives():
             yield from listables(Problem(knapsack, part), floor, deadline, factor * own)
         return
-    for uneven in False, True:  # The even ones are tighter, so they raise the floor at less cost.
+    # The even ones are tighter, so they raise the floor at less cost. A needless second round could
+    # run out of time, and the caller would lose the bound of the first.
+    for uneven in (False, True) if len(leaves(objective)) > 1 else (False,):
         for parts in relaxations(objective, factor):
             deadline.check()
             least = Fraction(floor() * (1 - ROUNDING))

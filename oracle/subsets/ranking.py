@@ -58,13 +58,21 @@ def rank_by_listing(
     params: Params,
     known: Iterable[Selection],
     longest_turn: float = math.inf,
+    any_tie: bool = False,
 ) -> Solution:
     """As `rank`, for a problem that `is_listable` or locates facilities, by their own searches.
 
-    It gives up before a turn of more work than the `longest_turn`.
+    It gives up before a turn of more work than the `longest_turn`. With `any_tie`, which needs no
+    `top`, it need not list the many extracts that only tie with the best in hits.
     """
     search = _Search(problem, top or Top(), deadline, params, math.inf, known)
+    search.takes_any_tie = any_tie
     return search.solution(functools.partial(search.by_multipliers, longest_turn))
+
+
+def _next_multiple(floor: Callable[[], float], base: int) -> float:
+    """The least ratio of a whole number to `base` that passes the `floor`."""
+    return (math.floor(floor() * base * (1 + ROUNDING)) + 1) / base
 
 
 class _Search:
@@ -90,6 +98,7 @@ class _Search:
         self._is_exact = all(is_stated(part.objective) for part in self._parts)
         self._needs_filling, self._is_listing = knapsack.needs_filling(), False
         self._least = 0.0 if self._needs_filling else _ABOVE_ZERO
+        self.takes_any_tie = False
         self._bound: Value | None = None
         """If a search that was cut short knows one."""
         self._to_pass: Value | None = None
@@ -106,7 +115,10 @@ class _Search:
         with contextlib.suppress(OutOfTime):
             proven = search()
         best = self._best.entries
-        if self._is_listing and best and not proven and self._places == 1:  # It may be padded.
+        may_be_padded = (
+            self._is_listing and self._places == 1 and (self.takes_any_tie or not proven)
+        )
+        if best and may_be_padded:
             shorter = trim(self._problem, best[0][0], self._deadline)
             best = [(shorter, self._objective.value(shorter))]
         may_be_empty = not (self._knapsack.required or self._needs_filling)
@@ -160,6 +172,8 @@ class _Search:
             self._deadline.check()
             if found:
                 floor = functools.partial(self._floor, float(found.factor))
+                if self.takes_any_tie and not found.ratio.size.any():
+                    floor = functools.partial(_next_multiple, floor, found.ratio.base)
                 wanted = Wanted(self._knapsack, found.ratio, floor, visit, keeps_all)
                 wanted = wanted.of_copies(*found.copies) if found.copies else wanted
                 if (
@@ -168,10 +182,12 @@ class _Search:
                     continue
             if longest_turn < math.inf:
                 return False
-            if self._deadline.passed() or not self.exhaust(parts, is_exact=False):
-                if not found or bound is None:
-                    return False
-                bounds.append(found.factor * bound)
+            with contextlib.suppress(OutOfTime):  # The listing's bound still holds.
+                if not self._deadline.passed() and self.exhaust(parts, is_exact=False):
+                    continue
+            if not found or bound is None:
+                return False
+            bounds.append(found.factor * bound)
         if bounds:
             self._bound = max(bounds + [value for _, value in self._best.entries])
         return not bounds

@@ -89,7 +89,7 @@ def test_copies_give_each_extract_that_is_not_padded_its_hits(kind):
         if not hasattr(objective := stated.problem.objective, "unfolded"):
             continue
         (coverage, factor), origin = objective.unfolded(stated.problem.knapsack, NEVER)
-        copied += len(origin) > len(set(origin.tolist()))
+        copied += coverage.gain.min() < 0  # A copy pays a fee.
         last_unigram = factor * len(case.references) * (kind == "su4")
         for selection in brute_force.ranking(scores, case.texts):
             choices = [np.flatnonzero(origin == j).tolist() for j in selection]
@@ -105,7 +105,8 @@ def test_rankings_with_copies_equal_brute_force(metric):
         assert_ranked(jumpy_case(seed), metric, WITHOUT_SUBSETS.tuned(listing_try=(2, 1)))
 
 
-def test_too_many_copies_leave_the_credit_in_place():
+def test_too_many_copies_leave_the_credit_in_place(monkeypatch):
+    monkeypatch.setattr("packsum.metrics.wide._MEMORIES", ())
     rng, words = Random(0), [f"w{number}" for number in range(60)]
     case = replace(jumpy_case(0), texts=words, references=[[" ".join(rng.sample(words, 60))]])
     knapsack, objective = task(case.document, "rouge-su4:r", "9w").problem

@@ -26,6 +26,7 @@ SKIP_BIGRAMS = [(0,), *((0, step) for step in range(1, 6))]
 
 _MOST_PAIRS = 10**8  # Of a window and an utterance that may meet in a gram. About a second.
 _MOST_SEAMS = 10**7  # More would take gigabytes.
+_MEMORIES = 3, 2, 1  # Where SU4's exact copies are too many. Each has about a fifth as many.
 
 
 class WideHits(NamedTuple):
@@ -37,18 +38,23 @@ class WideHits(NamedTuple):
         """A coverage of the utterances and their copies, and the utterance of each.
 
         An extract of `knapsack` that is not padded has at least its hits in some choice of these.
-        If the copies would be too many, their utterances keep their credit. May raise `OutOfTime`.
+        If the copies would be too many, SU4's contexts get ever more wildcards. Failing that, the
+        short utterances keep their credit. May raise `OutOfTime`.
         """
         grams = self.grams.with_seams_of(np.array(knapsack.lengths) > 0)
         is_kept = may_not_pad(grams)
         is_kept[list(knapsack.required)] = True
         credit = self.credited.gain * is_kept
-        nodes = credit.any() and nodes_of(grams, np.flatnonzero(credit), deadline)
-        if not (nodes and (coverage := _coverage(grams, nodes, deadline))):
-            return self.credited._replace(gain=credit), np.arange(len(credit))
-        if grams.shapes == SKIP_BIGRAMS:  # Any utterance at the end makes one more unigram count.
-            return coverage, nodes.origin
-        return _without_idle(coverage, nodes.origin, knapsack.required)
+        is_su4, copied = grams.shapes == SKIP_BIGRAMS, np.flatnonzero(credit)
+        memories = (None, *_MEMORIES) if is_su4 else (None,)
+        for memory in memories if len(copied) else ():
+            known = grams if memory is None else grams.with_wildcards()
+            nodes = nodes_of(known, copied, deadline, memory)
+            if nodes and (coverage := _coverage(known, nodes, deadline)):
+                if is_su4:  # Any utterance at the end makes one more unigram count.
+                    return coverage, nodes.origin
+                return _without_idle(coverage, nodes.origin, knapsack.required)
+        return self.credited._replace(gain=credit), np.arange(len(credit))
 
 
 def _without_idle(coverage: Coverage, origin: Ints, required: Selection) -> tuple[Coverage, Ints]:

@@ -33,8 +33,13 @@ class Nodes(NamedTuple):
     """For an utterance with copies, which one follows each of the earlier windows. 0 is itself."""
 
 
-def nodes_of(grams: Grams, copied: Ints, deadline: Deadline) -> Nodes | None:
-    """With copies of the utterances in `copied`. None if they would be too many."""
+def nodes_of(
+    grams: Grams, copied: Ints, deadline: Deadline, memory: int | None = None
+) -> Nodes | None:
+    """With copies of the utterances in `copied`. None if they would be too many.
+
+    With a `memory`, a context's token becomes the wildcard once so many that count follow it.
+    """
     number: dict[tuple[int, ...], int] = {}
     entered, windows, copies_so_far = {}, grams.ends[:0], 0
     own_rows = _masked(grams, grams.ends)
@@ -59,7 +64,12 @@ def nodes_of(grams: Grams, copied: Ints, deadline: Deadline) -> Nodes | None:
             key = (windows[:, size:] + 1) @ grams.radix ** np.arange(grams.reach - size)
             _, first, context = np.unique(key, return_index=True, return_inverse=True)
             joined = np.hstack([windows[first, size:], grams.ends[[j] * len(first), -size:]])
-            rows = _tuples(_masked(grams, joined))
+            joined = _masked(grams, joined)
+            if memory is not None:
+                counts_still = joined != UNKNOWN
+                is_old = counts_still[:, ::-1].cumsum(axis=1)[:, ::-1] > memory
+                joined[:, :-size][(counts_still & is_old)[:, :-size]] = grams.wildcard
+            rows = _tuples(joined)
             entered[j] = np.array([after.setdefault(each, len(after)) for each in rows])[context]
             if copies_so_far > _MOST_COPIES or len(entered) * len(windows) > _MOST_CELLS:
                 return None

@@ -33,7 +33,9 @@ class Grams:
     """
 
     def __init__(self, text: Numbered, shapes: Sequence[Offsets]) -> None:
-        self.text, self.shapes, self.radix = text, shapes, text.vocabulary + 1
+        self.text, self.shapes, self.radix = text, shapes, text.vocabulary + 2
+        self.wildcard = text.vocabulary
+        """A term that no text has."""
         self.reach = max(offsets[-1] for offsets in shapes)
         """The most tokens that a gram has on one side of a seam."""
         self.cuts = text.line_start[text.reference_start[-1] :]
@@ -103,6 +105,19 @@ class Grams:
         fewer.heads = np.where(selectable[:, None], self.heads, UNKNOWN)
         fewer.ends = np.where(selectable[:, None], self.ends, UNKNOWN)
         return fewer
+
+    def with_wildcards(self) -> "Grams":
+        """The same unigrams and pairs, where a reference with (a, b) also has (`wildcard`, b).
+
+        So an extract loses no hit if some of its pairs have the wildcard as their first token.
+        """
+        more, key = Grams(self.text, self.shapes), self.keys[self.gram]
+        is_pair = key >= self.radix
+        wild = (self.wildcard + 1) * self.radix + key[is_pair] % self.radix
+        more.keys, more.gram = np.unique(np.append(key, wild), return_inverse=True)
+        more.reference = np.append(self.reference, self.reference[is_pair])
+        more.heads, more.ends = self.heads, self.ends
+        return more
 
     def may_start(self, ends: Ints) -> Flags:
         """Which tokens in these rows of `ends` can be part of a gram that goes on after them."""
