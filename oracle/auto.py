@@ -54,12 +54,12 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     objective, known, work_left = problem.objective, [], 0.0
     if not settings.top and _is_sparse(problem):
         if not _has_program(objective) and is_listable(problem):
-            return _list(problem, deadline, settings, params, known, is_sparse=True)
+            return _list(problem, deadline, settings, params, [])
         params = replace(params, ample_work=params.opening_work, brief_work=params.opening_work)
     if not settings.method and (work := _first_work(problem, params)):
         # Where the own method gives just a bound, this try must leave it some of the time.
         has_proof = is_stated(objective) or offers(objective, can.HasAlternatives)
-        share = deadline if has_proof else deadline.share(1 / 3)
+        share = deadline if has_proof or _counts_hits(problem) else deadline.share(1 / 3)
         first = rank(problem, settings.top, share, params, work)
         if first.ranking_proven:
             return first
@@ -108,30 +108,25 @@ def _locate_facilities(
 
 
 def _list(
-    problem: Problem,
-    deadline: Deadline,
-    settings: Settings,
-    params: Params,
-    known: list[Selection],
-    is_sparse: bool = False,
+    problem: Problem, deadline: Deadline, settings: Settings, params: Params, known: list[Selection]
 ) -> Solution:
-    """If the listing is cut short, the parts' optima may give a lower bound or a better extract.
-
-    One that `is_sparse` needs no start. No clock then decides its course, so any tie will do.
-    """
+    """If the listing is cut short, the parts' optima may give a lower bound or a better extract."""
     if is_uneven(leaves(problem.objective)) and offers(problem.objective, can.HasSummands):
         problem, known = _with_ceilings(problem, deadline, params, known)
     estimates: list[Selection] = []
-    if problem.size > _MEETING and not is_sparse:  # Its unfolding is large, and may not get far.
-        estimates = _estimated(problem, deadline.share(0.3), params)
-        known = known + [trim(problem, each, deadline) for each in estimates]
-    tuning = replace(params, opening_work=0) if is_sparse else params
-    share = deadline.share(0.8)
-    found = rank_by_listing(problem, settings.top, share, tuning, known, any_tie=is_sparse)
+    if not settings.top and (_is_sparse(problem) or _counts_hits(problem)):
+        # No start, since a clock may have cut its search short, and would then decide the tie.
+        tuning = replace(params, opening_work=0)
+        found = rank_by_listing(problem, None, deadline.share(0.8), tuning, (), any_tie=True)
+    else:
+        if problem.size > _MEETING:  # Its unfolding is large, and may not get far.
+            estimates = _estimated(problem, deadline.share(0.3), params)
+            known = known + [trim(problem, each, deadline) for each in estimates]
+        found = rank_by_listing(problem, settings.top, deadline.share(0.8), params, known)
     if found.ranking_proven:
         return found
     own = _by_capability(problem, deadline, settings, params, estimates)
-    known = [trim(problem, own.selection, deadline), *(each for each, _ in found.ranking)]
+    known = [trim(problem, own.selection, deadline), *known, *(each for each, _ in found.ranking)]
     last = rank(problem, settings.top, deadline, params, 0, known)
     return last._replace(bound=_lowest_bound(own, found), reason=found.reason or Reason.TIME_LIMIT)
 
@@ -195,6 +190,14 @@ def _is_sparse(problem: Problem) -> bool:
         if not is_path or len(hits.hold_gram) + len(hits.seam_gram) >= problem.size:
             return False
     return True
+
+
+def _counts_hits(problem: Problem) -> bool:
+    """Whether it is a wide gram's recall on a meeting, where thousands of extracts tie."""
+    return problem.size > _MEETING and all(
+        offers(part, can.HasRelaxation) and offers(part.relaxed().objective, can.HasCoverage)
+        for part, _ in can.alternatives_of(problem.objective)
+    )
 
 
 def _lists_sooner(problem: Problem) -> bool:

@@ -79,10 +79,8 @@ def list_extracts(
                 p = _below(wanted.floor(), q)
                 if not fits_in_integers(excess := ratio.excess_over(p, q), params.sum_limit):
                     break
-                is_first, listing = (
-                    listing is None,
-                    listing or _Listing(wanted, excess, p, q, deadline),
-                )
+                is_first = listing is None
+                listing = listing or _Listing(wanted, excess, p, q, deadline)
                 listing.start(p, steps, work)
                 bound = min(bound, listing.ratio_bound())
                 if is_first and wanted.origin is not None and listing.bound > _WIDE_GAP * q:
@@ -130,11 +128,11 @@ class _Listing(Search):
         self._first_target = self._target = int(p == 0 and self._wanted.floor() > 0)
         self.bound = self.root.coverage.ceiling()
         if self.root.capacity >= 0:
-            origin, size = self._wanted.origin, self.root.size()
-            if origin is None or size < _LARGE:
+            origin, cost = self._wanted.origin, self.root.size()
+            if origin is None or cost < _LARGE:
                 self.relax_root(steps)
             else:
-                self.relax_root(min(steps, max(_FEWEST_STEPS, _ROOT_SHARE * work // size)))
+                self.relax_root(min(steps, max(_FEWEST_STEPS, _ROOT_SHARE * work // cost)))
                 self._search_nearby(origin[self.root.origin])
         self.stack = [self.root_node()]
 
@@ -151,9 +149,8 @@ class _Listing(Search):
 
     def ratio_bound(self) -> Fraction:
         """No extract has a higher ratio, since  N / D = p / q + (q N - p D) / (q D)."""
-        return Fraction(self._p, self._q) + Fraction(
-            max(self.bound, 0), self._q * self._wanted.ratio.base
-        )
+        base = self._wanted.ratio.base
+        return Fraction(self._p * base + max(self.bound, 0), self._q * base)
 
     def bound_from_above(self, steps: int, sum_limit: int) -> Fraction:
         """`ratio_bound` takes D for its base, which overrates a wide gap.

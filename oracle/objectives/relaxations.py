@@ -68,14 +68,16 @@ def listables(
         for part, own in objective.alternatives():
             yield from listables(Problem(knapsack, part), floor, deadline, factor * own)
         return
-    # The even ones are tighter, so they raise the floor at less cost. A needless second round could
-    # run out of time, and the caller would lose the bound of the first.
-    for uneven in (False, True) if len(leaves(objective)) > 1 else (False,):
+    has_uneven = False
+    for uneven in False, True:  # The even ones are tighter, so they raise the floor at less cost.
+        if uneven and not has_uneven:  # A look at the clock could lose the caller its bound.
+            return
         for parts in relaxations(objective, factor):
             deadline.check()
             least = Fraction(floor() * (1 - ROUNDING))
             most = sum(own * ratio_of(part).ceiling() for part, own in parts)
-            if is_uneven(part for part, _ in parts) != uneven or most < least:
+            has_uneven |= (are_uneven := is_uneven(part for part, _ in parts))
+            if are_uneven != uneven or most < least:
                 continue
             if (found := _tightest(parts, least, knapsack)) and offers(objective, can.HasUnfolding):
                 found = _unfolded(objective, knapsack, deadline, factor)
