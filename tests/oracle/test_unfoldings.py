@@ -105,7 +105,7 @@ def test_the_optimum_and_the_rankings_of_scattered_grams(seeds, as_if_large):
 @QUICK_AND_SLOW
 def test_wildcards_lose_no_optimum(seeds, as_if_large):
     for clue, problem, values in drawn(some(8, seeds), SU4):
-        as_if_large(clue[0] // 2 % 4)
+        as_if_large(clue[0] // 2 % 3)
         assert_solved(problem, LISTING, values, clue)
 
 
@@ -115,7 +115,7 @@ def test_wildcards_give_each_extract_at_least_its_hits(seeds, as_if_large):
     for seed in some(6, seeds):
         case = jumpy_case(seed)
         scores, stated = case.exact_scores(SU4[0]), task(case.document, SU4[0], case.budget)
-        as_if_large(seed % 3 + 1)
+        as_if_large(seed % 2 + 1)
         (coverage, factor), origin = stated.problem.objective.unfolded(stated.problem[0], NEVER)
         for selection in brute_force.ranking(scores, case.texts):
             choices = [np.flatnonzero(origin == j).tolist() for j in selection]

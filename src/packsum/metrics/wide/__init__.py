@@ -26,7 +26,7 @@ SKIP_BIGRAMS = [(0,), *((0, step) for step in range(1, 6))]
 
 _MOST_PAIRS = 10**8  # Of a window and an utterance that may meet in a gram. About a second.
 _MOST_SEAMS = 10**7  # More would take gigabytes.
-_MEMORIES = 3, 2, 1  # Where SU4's exact copies are too many. Each has about a fifth as many.
+_MEMORIES = 2, 1  # Where SU4 has too many exact copies. 3 would take seconds to build and relax.
 
 
 class WideHits(NamedTuple):
@@ -109,6 +109,7 @@ def _coverage(grams: Grams, nodes: Nodes, deadline: Deadline) -> Coverage | None
     hold_start = np.append(0, held.cumsum())
     hold = np.arange(held.sum()) + (start[nodes.origin] - hold_start[:-1]).repeat(held)
 
+    deadline.check()
     pair, seam_gram = np.divmod(np.sort(seams), count + 1)
     node, window = np.divmod(pair, len(nodes.windows))
     starts_seam = np.bincount(window, minlength=len(nodes.windows)) > 0
