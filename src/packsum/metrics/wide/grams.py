@@ -33,7 +33,9 @@ class Grams:
     """
 
     def __init__(self, text: Numbered, shapes: Sequence[Offsets]) -> None:
-        self.text, self.shapes, self.radix = text, shapes, text.vocabulary + 1
+        self.text, self.shapes, self.radix = text, shapes, text.vocabulary + 2
+        self.wildcard = text.vocabulary
+        """A term that no text has."""
         self.reach = max(offsets[-1] for offsets in shapes)
         """The most tokens that a gram has on one side of a seam."""
         self.cuts = text.line_start[text.reference_start[-1] :]
@@ -43,8 +45,10 @@ class Grams:
 
     def key_of(self, tokens: Ints) -> Ints:
         """That of each row."""
-        digits = self.radix ** np.arange(tokens.shape[1])[::-1]
-        return np.asarray(((tokens + 1) @ digits) * (tokens != UNKNOWN).all(axis=1))
+        key = tokens[:, 0] + 1
+        for column in tokens.T[1:]:  # Sums along so short an axis are slow.
+            key = (key * self.radix + column + 1) * (key > 0) * (column != UNKNOWN)
+        return np.asarray(key)
 
     def number(self, key: Ints) -> Ints:
         return place_in(self.keys, key)
@@ -62,6 +66,24 @@ class Grams:
             for each, offsets in zip(fits, self.shapes, strict=True)
         ]
         return np.concatenate([piece[each] for each in fits]), np.concatenate(keys)
+
+    @cached_property
+    def holds(self) -> tuple[Ints, Ints, Ints]:
+        """The grams within each utterance: a `Coverage`'s three arrays for them."""
+        holder, key = self.within(self.cuts)
+        gram, count = self.number(key), len(self.keys)
+        holds, times = np.unique((holder * count + gram)[gram != UNKNOWN], return_counts=True)
+        return np.searchsorted(holds // count, np.arange(len(self.cuts))), holds % count, times
+
+    @cached_property
+    def levels(self) -> tuple[Ints, Ints]:
+        """A gram's level k is worth the references that hold it k times or more."""
+        references = len(self.text.reference_start)
+        pairs, times = np.unique(self.gram * references + self.reference, return_counts=True)
+        level = np.arange(times.sum()) - (times.cumsum() - times).repeat(times)
+        gram = (pairs // references).repeat(times)
+        levels, weight = np.unique(gram * times.max() + level, return_counts=True)
+        return np.searchsorted(levels // times.max(), np.arange(len(self.keys) + 1)), weight
 
     @cached_property
     def heads(self) -> Ints:
@@ -83,6 +105,19 @@ class Grams:
         fewer.heads = np.where(selectable[:, None], self.heads, UNKNOWN)
         fewer.ends = np.where(selectable[:, None], self.ends, UNKNOWN)
         return fewer
+
+    def with_wildcards(self) -> "Grams":
+        """The same unigrams and pairs, where a reference with (a, b) also has (`wildcard`, b).
+
+        So an extract loses no hit if some of its pairs have the wildcard as their first token.
+        """
+        more, key = Grams(self.text, self.shapes), self.keys[self.gram]
+        is_pair = key >= self.radix
+        wild = (self.wildcard + 1) * self.radix + key[is_pair] % self.radix
+        more.keys, more.gram = np.unique(np.append(key, wild), return_inverse=True)
+        more.reference = np.append(self.reference, self.reference[is_pair])
+        more.heads, more.ends = self.heads, self.ends
+        return more
 
     def may_start(self, ends: Ints) -> Flags:
         """Which tokens in these rows of `ends` can be part of a gram that goes on after them."""
