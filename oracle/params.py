@@ -40,9 +40,9 @@ class Params:
     # The Lagrangian search. A million units of its work take about 0.1 s.
     search_only: bool = False  # With no fill rule: fixed work and no library, proven or not.
     rounds: tuple[tuple[int, int], ...] = ((80, 300_000), (320, 1_200_000), (1280, 4_000_000))
-    """Subgradient steps, and then work. Each round starts from the last one's multipliers."""
+    """Steps at the root, and then work. Each round starts from the last one's multipliers."""
     uses_simplex: bool = True  # With no seams: `first_try` and `simplex_rounds`, not `rounds`.
-    first_try: tuple[int, int] = (80, 40_000)
+    first_try: tuple[int, int] = (48, 30_000)  # Steps in each of three runs, and then work.
     simplex_rounds: tuple[int, ...] = (100_000, 400_000, 1_600_000, 4_000_000)
     closing_turns: int = 150  # Of the last round's work each, if that round lowered the bound.
     listing_try: tuple[int, int] = (60, 60_000)  # The first steps and work, to list extracts.

@@ -1,4 +1,4 @@
-"""The subgradient method: multipliers that make the Lagrangian bound tight.
+"""The subgradient method: multipliers that make the Lagrangian bound tight where there are seams.
 
 It is a relative of the volume algorithm (Barahona and Anbil): each step moves the multipliers
 against a running average of the longest paths. Every step gives a valid bound, so the constants
@@ -45,7 +45,7 @@ def improve_multipliers(
     rounded down, and a fractional solution: each utterance's share of the paths.
     """
     coverage, size, start = core.coverage, len(core.lengths), core.coverage.hold_start
-    highest = LARGEST_SUM // (core.lengths.sum() + core.capacity + 1)
+    highest = highest_per_length(core)
     best[-1] = min(best[-1], highest)
     paths, trial, pace = new_paths(size), best.copy(), np.empty(len(best))
     _set_paces(core, pace)
@@ -78,8 +78,10 @@ def improve_multipliers(
             if lowest < target * SCALE:
                 break
         stride *= decay
-        _move(core, trial, best, usage, pace, stride)
-        trial[-1] = min(trial[-1], highest)
+        move_multipliers(coverage, trial, best, usage, pace, stride)
+        moved = trial[-1] + _PULL * (best[-1] - trial[-1])
+        moved += stride * pace[-1] * (usage[-1] - core.capacity)
+        trial[-1] = max(0, min(int(moved), highest))
     for j in range(size):
         fractions[j] /= votes
     return lowest // SCALE, fractions
@@ -103,37 +105,53 @@ def _set_paces(core: Core, pace: Floats) -> None:
 
 
 @inner_kernel
-def _move(core: Core, trial: Ints, best: Ints, usage: Floats, pace: Floats, stride: float) -> None:
-    """Lower the multiplier of what the paths use, and raise it for each level that is worth more.
+def highest_per_length(core: Core) -> int:
+    """With no higher multiplier on length, no sum overflows."""
+    total = core.capacity + 1
+    for length in core.lengths:
+        total += length
+    return int(LARGEST_SUM // total)
+
+
+@inner_kernel
+def move_multipliers(
+    coverage: Coverage, trial: Ints, best: Ints, usage: Floats, pace: Floats, stride: float
+) -> None:
+    """Lower the multiplier of each gram that is used, and raise it for each level worth more.
 
     A rising one stops at the weight of a level, where the best usually lies. Without this proximal
     step it would jump back and forth across it.
     """
-    start, weight = core.coverage.level_start, core.coverage.level_weight
-    parent = core.coverage.parent
+    start, weight, parent = coverage.level_start, coverage.level_weight, coverage.parent
     for gram in range(len(trial) - 1):
-        move = stride * pace[gram]
-        moved, shared = trial[gram] + _PULL * (best[gram] - trial[gram]) - move * usage[gram], 0
+        move, demand, shared = stride * pace[gram], 0.0, 0
         if len(parent) and parent[gram] == gram:
-            moved += move * _demand(core.coverage, trial, usage, gram)
+            demand, slope = _demand(coverage, trial, usage, pace, stride, gram)
+            move /= 1 + move * slope  # Newton's step, since the demand falls as this rises.
         elif len(parent) and parent[gram] != NO_PARENT:
             shared = trial[parent[gram]]
+        moved = trial[gram] + _PULL * (best[gram] - trial[gram]) + move * (demand - usage[gram])
         limit = weight[unsigned(start[gram])] * SCALE - shared
         for level in range(unsigned(start[gram]), unsigned(start[gram + 1])):
             if moved >= weight[level] * SCALE - shared:
                 break
             limit, moved = weight[level] * SCALE - shared, moved + move
         trial[gram] = max(0, min(int(moved), limit))
-    moved = trial[-1] + _PULL * (best[-1] - trial[-1])
-    trial[-1] = max(0, int(moved + stride * pace[-1] * (usage[-1] - core.capacity)))
 
 
 @lean_kernel
-def _demand(coverage: Coverage, trial: Ints, usage: Floats, parent: int) -> float:
-    """What a parent's children take of it beyond its supply. One that just pays takes its usage."""
+def _demand(
+    coverage: Coverage, trial: Ints, usage: Floats, pace: Floats, stride: float, parent: int
+) -> tuple[float, float]:
+    """What a parent's children take of it beyond its supply, once they have moved.
+
+    Also how fast that falls as the parent's multiplier rises.
+    """
     left = coverage.level_weight[coverage.level_start[parent]] * SCALE - trial[parent]
-    demand, child = -1.0 * coverage.supply[parent], parent + 1
+    demand, slope, child = -1.0 * coverage.supply[parent], 0.0, parent + 1
     while child < len(coverage.parent) and coverage.parent[child] == parent:
-        demand += 1.0 if trial[child] < left else min(1.0, usage[child])
+        give = 1 / (stride * pace[child])
+        taken = usage[child] + (left - trial[child]) * give
+        demand, slope = demand + min(max(taken, 0.0), 1.0), slope + (0 < taken < 1) * give
         child += 1
-    return float(demand)
+    return demand, slope

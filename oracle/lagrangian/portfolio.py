@@ -10,6 +10,7 @@ from packsum.errors import SolverError
 from packsum.oracle.lagrangian.incumbents import dive, rins, search_neighbourhoods
 from packsum.oracle.lagrangian.presolve import Core
 from packsum.oracle.lagrangian.search import Search
+from packsum.oracle.lagrangian.warm_start import WarmStart
 from packsum.oracle.mip import handover
 from packsum.oracle.mip.program import Backend, run_program
 from packsum.oracle.objectives.coverage import selection_of
@@ -22,14 +23,24 @@ LeastExcess = Callable[[Core, int], int]
 """`lattice.least_excess`, with only `remainder` and `at_most` left to give."""
 
 _MOST_SEAMS_FOR_CPSAT = 20_000  # Beyond this it takes gigabytes, and finds nothing.
+_PUSHES = 0.4, 0.0, 0.6  # A push finds a good extract, and steps with none a low bound.
+_SHORT, _PATIENCE = 16, 20  # So few utterances make a small tree, which gets more work first.
 
 
-def prove(search: Search, params: Params, by_lattice: LeastExcess | None = None) -> Solution:
+def prove(
+    search: Search,
+    params: Params,
+    by_lattice: LeastExcess | None = None,
+    warm_start: WarmStart | None = None,
+) -> Solution:
     """Run a new `search` to its proof or its deadline, and return its incumbent and bound.
 
     A ratio's subproblem comes with `by_lattice`. Then any extract that beats the start will do.
     """
     to_beat, library = search.value, Solution()
+    search.wants_one = True
+    if warm_start:
+        warm_start.hand_on(search)
     if params.search_only:
         last: Step = partial(search_neighbourhoods, search, params.rounds[0][1])
         steps = chain(_rounds(search, params.rounds[:-1]), [last])
@@ -55,17 +66,19 @@ def _rounds(search: Search, rounds: Iterable[tuple[int, int]]) -> Iterator[Step]
 def _simplex_rounds(search: Search, params: Params, lattice: LeastExcess | None) -> Iterator[Step]:
     """Where many utterances are near equals, as in ROUGE-1, only exact duals close the gap."""
     steps, work = params.first_try
-    yield partial(search.relax_root, steps)
-    yield partial(search.descend, work)
+    for push in _PUSHES:
+        yield partial(search.relax_root, steps, push)
+    yield partial(search.descend, work * (_PATIENCE if len(search.selection) <= _SHORT else 1))
     yield search.solve_root_lp
     yield partial(dive, search)
     for work in params.simplex_rounds:
         bound = search.bound
-        yield partial(search_neighbourhoods, search, work // 2)
         hit = int(search.root.coverage.level_weight.max(initial=0))
         if lattice and search.bound - search.value <= params.lattice_gap * hit:
             yield partial(search.raise_target, lattice)
             lattice = None
+        if search.fractions.sum() > _SHORT:  # Or a neighbourhood would be all that is left.
+            yield partial(search_neighbourhoods, search, work // 2)
         yield partial(search.descend, work)
     if params.simplex_rounds and search.bound < bound:  # A library gets at once what has stalled.
         stack = [search.root_node()]

@@ -12,8 +12,10 @@ import numpy as np
 
 from packsum.document import Selection
 from packsum.knapsack import Knapsack
+from packsum.oracle.lagrangian.dominance import drop_dominated
 from packsum.oracle.lagrangian.multipliers import improve_multipliers, initial_multipliers
 from packsum.oracle.lagrangian.presolve import FREE, IN, OUT, Core, presolve, root_core
+from packsum.oracle.lagrangian.primal_dual import improve_both
 from packsum.oracle.lagrangian.relaxation import fix_by_reduced_cost
 from packsum.oracle.lagrangian.simplex import relax
 from packsum.oracle.objectives.coverage import Coverage, evaluate, flip
@@ -23,7 +25,6 @@ from packsum.runtime.deadline import Deadline
 from packsum.runtime.kernel import Flags, Floats, Ints, kernel
 
 _ROOT_STRIDES, _NODE_STRIDES, _NODE_STEPS = (6.0, 0.03), (0.3, 0.03), 30
-_FINE_STRIDES = 0.1, 0.01  # For nodes below a root that has the best multipliers.
 _FEWEST_STEPS, _STRETCH_WORK = 40, 2 * 10**8  # A stretch takes about a quarter of a second.
 _SHRUNK = 0.7  # A node that shrinks to this share is relaxed again before it is split.
 _NODE_OVERHEAD = 1500  # The work of a node beyond its size.
@@ -36,6 +37,7 @@ class Node(NamedTuple):
 
     core: Core
     multipliers: Ints
+    fractions: Floats
     decision: Ints
     seam_kept: Flags
     held: int
@@ -65,11 +67,18 @@ class Search:
         self._problem, self.deadline = Problem(knapsack, coverage), deadline
         self.root = root = root_core(coverage, knapsack, keeps_all)
         self.has_seams = root.coverage.has_seams()
-        self.multipliers, self.fractions = initial_multipliers(root), np.zeros(len(root.lengths))
+        self.multipliers, self.shares = initial_multipliers(root), np.zeros(len(root.taken))
+        """`shares` has the fractions by index in the whole problem, so the root may shrink."""
         self.selection = start or knapsack.required
         self.value = coverage.value(self.selection)
         self.bound, self._least_better = root.coverage.ceiling(), -(2**62)
-        self._strides = _NODE_STRIDES
+        self.wants_one = False
+        """Whether any one best extract will do, so that dominated utterances may be skipped."""
+
+    @property
+    def fractions(self) -> Floats:
+        """The root's fractional solution."""
+        return self.shares[self.root.origin]
 
     @property
     def target(self) -> int:
@@ -86,19 +95,26 @@ class Search:
 
     def root_node(self) -> Node:
         """It holds every extract that reaches the target."""
-        return Node(self.root, self.multipliers, *self.fixings(self.target), held=0)
+        return Node(self.root, self.multipliers, self.fractions, *self.fixings(self.target), held=0)
 
-    def relax_root(self, steps: int) -> None:
-        """Take subgradient steps: on a large core in stretches, so that the deadline can end it."""
-        stretches = max(1, min(steps // _FEWEST_STEPS, steps * self.root.size() // _STRETCH_WORK))
+    def relax_root(self, steps: int, push: float = 0.0) -> None:
+        """Improve the multipliers: on a large core in stretches, so that the deadline can end it.
+
+        With no seams, a `push` drives the fractions toward 0 and 1.
+        """
+        root, multipliers, fractions = self.root, self.multipliers, self.fractions
+        stretches = max(1, min(steps // _FEWEST_STEPS, steps * root.size() // _STRETCH_WORK))
         decay = (_ROOT_STRIDES[1] / _ROOT_STRIDES[0]) ** (1 / stretches)
         for strides in pairwise(_ROOT_STRIDES[0] * decay**done for done in range(stretches + 1)):
-            bound, self.fractions = improve_multipliers(
-                self.root, self.multipliers, self.target, steps // stretches, strides
-            )
+            goal, some = self.target, steps // stretches
+            if self.has_seams:
+                bound, fractions = improve_multipliers(root, multipliers, goal, some, strides)
+            else:
+                bound = improve_both(root, multipliers, fractions, goal, some, push)
             if bound < self.target or self.deadline.passed():
                 break
-        self.offer_rounded(self.root, self.fractions)
+        self.shares[root.origin] = fractions
+        self.offer_rounded(root, fractions)
         self.rule_out(bound + 1)
 
     def solve_root_lp(self) -> None:
@@ -108,9 +124,9 @@ class Search:
             self.remainder()
         elif lp := relax(core, self.deadline):
             # From here on only better extracts matter, and the best of them lies in this core.
-            self.root, self.multipliers, self.fractions = core, lp.multipliers, lp.fractions
-            self._strides = _FINE_STRIDES
-            bound, _ = improve_multipliers(core, self.multipliers, self.target, 1, self._strides)
+            self.root, self.multipliers = core, lp.multipliers
+            self.shares[core.origin] = lp.fractions
+            bound = improve_both(core, self.multipliers, lp.fractions, self.target, 1, 0.0)
             self.offer_rounded(core, self.fractions)
             self.rule_out(bound + 1)
 
@@ -175,7 +191,7 @@ class Search:
 
         Returns whether it got to the end, and the work that is left.
         """
-        stack = [Node(self.root, self.multipliers, decision, seam_kept, held=0)]
+        stack = [Node(self.root, self.multipliers, self.fractions, decision, seam_kept, held=0)]
         work = self.resume(stack, goal, work)
         return not stack, work
 
@@ -186,13 +202,17 @@ class Search:
             core, inherited = shrink(node)
             work -= _NODE_OVERHEAD + core.size()
             if core.capacity >= 0:
-                stack.extend(self._children(core, inherited, goal, node.held))
+                stack.extend(self._children(node, core, inherited, goal))
         return work
 
-    def _children(self, core: Core, multipliers: Ints, goal: int, held: int) -> Iterator[Node]:
+    def _children(self, node: Node, core: Core, multipliers: Ints, goal: int) -> Iterator[Node]:
         """The most promising comes last."""
-        goal = max(goal, self.target)
-        bound, fractions = improve_multipliers(core, multipliers, goal, _NODE_STEPS, self._strides)
+        goal, held, steps = max(goal, self.target), node.held, _NODE_STEPS
+        if self.has_seams:  # Even if this core has none left: one search compiles one method.
+            bound, fractions = improve_multipliers(core, multipliers, goal, steps, _NODE_STRIDES)
+        else:
+            fractions = node.fractions[node.core.origin.searchsorted(core.origin)]
+            bound = improve_both(core, multipliers, fractions, goal, steps, 0.0)
         if bound < goal:
             return
         self.offer_rounded(core, fractions)
@@ -201,12 +221,14 @@ class Search:
 
         decision, seam_kept = fix_by_reduced_cost(core, multipliers, max(goal, self.target))
         if (j := _to_split(core, decision, seam_kept, fractions)) < 0:
-            yield Node(core, multipliers, decision, seam_kept, held)
+            yield Node(core, multipliers, fractions, decision, seam_kept, held)
             return
         for side in (OUT, IN) if fractions[j] > 0.5 else (IN, OUT):
             split = decision.copy()
             split[j] = side
-            yield Node(core, multipliers, split, seam_kept, held + core.size())
+            if side == OUT and self.wants_one and not self.has_seams:
+                drop_dominated(core, split, j)
+            yield Node(core, multipliers, fractions, split, seam_kept, held + core.size())
 
 
 @kernel
