@@ -44,7 +44,7 @@ class Params:
     uses_simplex: bool = True  # With no seams: `first_try` and `simplex_rounds`, not `rounds`.
     first_try: tuple[int, int] = (48, 30_000)  # Steps in each of three runs, and then work.
     simplex_rounds: tuple[int, ...] = (100_000, 400_000, 1_600_000, 4_000_000)
-    closing_turns: int = 150  # Of the last round's work each, if that round lowered the bound.
+    closing_turns: int = 150  # Of the last round's work each, if that round narrowed the gap.
     listing_try: tuple[int, int] = (60, 60_000)  # The first steps and work, to list extracts.
     listing_work: int = 2_000_000  # Its longest turn, where another method can take over.
     lattice_gap: int = 2  # A ratio's lattice is tried once the gap is down to so many hits.

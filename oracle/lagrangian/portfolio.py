@@ -72,7 +72,7 @@ def _simplex_rounds(search: Search, params: Params, lattice: LeastExcess | None)
     yield search.solve_root_lp
     yield partial(dive, search)
     for work in params.simplex_rounds:
-        bound = search.bound
+        gap = search.bound - search.value
         hit = int(search.root.coverage.level_weight.max(initial=0))
         if lattice and search.bound - search.value <= params.lattice_gap * hit:
             yield partial(search.raise_target, lattice)
@@ -80,7 +80,8 @@ def _simplex_rounds(search: Search, params: Params, lattice: LeastExcess | None)
         if search.fractions.sum() > _SHORT:  # Or a neighbourhood would be all that is left.
             yield partial(search_neighbourhoods, search, work // 2)
         yield partial(search.descend, work)
-    if params.simplex_rounds and search.bound < bound:  # A library gets at once what has stalled.
+    # A library gets at once what has stalled.
+    if params.simplex_rounds and search.bound - search.value < gap:
         stack = [search.root_node()]
         yield from repeat(partial(search.work_off, stack, work), params.closing_turns)
 
