@@ -14,6 +14,7 @@ from packsum.oracle.lagrangian.lattice import least_excess
 from packsum.oracle.lagrangian.portfolio import LeastExcess, prove
 from packsum.oracle.lagrangian.relaxation import fits_in_integers
 from packsum.oracle.lagrangian.search import Search
+from packsum.oracle.lagrangian.warm_start import WarmStart
 from packsum.oracle.lcs import solving as lcs
 from packsum.oracle.length_table import solve_linear
 from packsum.oracle.mip.dinkelbach import dinkelbach
@@ -68,13 +69,6 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     is_listed = (settings.top or not _has_program(objective)) and is_listable(problem)
     if is_listed and not _has_program(objective):
         return _list(problem, deadline, settings, params, known)
-    if not settings.method and params.listing_work and _lists_sooner(problem):
-        second = rank_by_listing(
-            problem, settings.top, deadline, params, known, params.listing_work
-        )
-        if second.ranking_proven:
-            return second
-        known = [selection for selection, _ in second.ranking]
     only_subsets_prove = offers(objective, can.HasSummands)
     if not all(map(is_stated, leaves(objective))):  # Programs at best bound some part.
         only_subsets_prove = are_few(problem.knapsack, params.most_extracts)
@@ -205,12 +199,6 @@ def _counts_hits(problem: Problem) -> bool:
     )
 
 
-def _lists_sooner(problem: Problem) -> bool:
-    """For a ratio with parents, a listing that raises its floor beats Dinkelbach's fresh starts."""
-    is_ratio = offers(problem.objective, can.HasRatio)
-    return is_ratio and _has_parents(problem.objective) and is_listable(problem)
-
-
 def _has_parents(objective: Objective) -> bool:
     numerator = objective.numerator if isinstance(objective, Ratio) else objective
     return isinstance(numerator, Coverage) and len(numerator.parent) > 0
@@ -240,11 +228,11 @@ def _by_capability(
         return _bound_and_search_locally(problem, deadline, params, estimates)
     if settings.method == CHARNES_COOPER:
         return hand_over(problem, deadline, settings, params)
-    ratio = objective.as_ratio()
+    ratio, warm_start = objective.as_ratio(), WarmStart()
 
     def improve(within: Knapsack, excess: Coverage, best: Selection) -> Solution:
         by_lattice = partial(least_excess, knapsack, ratio, best, deadline=deadline)
-        return _solve_coverage(within, excess, best, deadline, params, by_lattice)
+        return _solve_coverage(within, excess, best, deadline, params, by_lattice, warm_start)
 
     return dinkelbach(knapsack, ratio, improve, deadline)
 
@@ -293,6 +281,7 @@ def _solve_coverage(
     deadline: Deadline,
     params: Params,
     by_lattice: LeastExcess | None = None,
+    warm_start: WarmStart | None = None,
 ) -> Solution:
     problem, can_finish = Problem(knapsack, coverage), not params.search_only
     if can_finish and (linear := solve_linear(knapsack, coverage, params.table_cells)):
@@ -300,7 +289,7 @@ def _solve_coverage(
     if not fits_in_integers(coverage, params.sum_limit):  # An overflow could pass for a proof.
         return hand_over(problem, deadline, Settings(), params) if can_finish else Solution(start)
     if params.search_only or not knapsack.needs_filling():
-        return prove(Search(knapsack, coverage, deadline, start), params, by_lattice)
+        return prove(Search(knapsack, coverage, deadline, start), params, by_lattice, warm_start)
     search = Search(replace(knapsack, least=0, full=False), coverage, deadline, start)
     return _filled(problem, prove(search, params), start, deadline, params)
 

@@ -110,7 +110,7 @@ def test_ratios_agree_beyond_the_reach_of_brute_force(measure, order):
 
 @pytest.mark.parametrize("mode", ["text", "utterance"])
 def test_auto_is_exact_when_a_library_solves_the_remainder(mode):
-    solver, handed_over = AUTO.tuned(rounds=((3, 0),), uses_simplex=False, search_turn=0), 0
+    solver, handed_over = AUTO.tuned(rounds=((2, 0),), uses_simplex=False, search_turn=0), 0
     for seed in range(800):
         case = random_case(seed, 2, mode)
         assert_best(case, best := case.solve(solver=solver))
