@@ -46,7 +46,6 @@ class Params:
     simplex_rounds: tuple[int, ...] = (100_000, 400_000, 1_600_000, 4_000_000)
     closing_turns: int = 150  # Of the last round's work each, if that round narrowed the gap.
     listing_try: tuple[int, int] = (60, 60_000)  # The first steps and work, to list extracts.
-    listing_work: int = 2_000_000  # Its longest turn, where another method can take over.
     lattice_gap: int = 2  # A ratio's lattice is tried once the gap is down to so many hits.
     search_turn: int = 12_000_000  # About a second each, when it first takes turns with CP-SAT.
     cpsat_turn: float = 0.5

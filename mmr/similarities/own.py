@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from packsum.errors import InputError
+from packsum.metrics.encoder import Encoder
 from packsum.mmr.similarities.cosine import VectorSpace
 from packsum.mmr.vocabulary import Floats, Ints, with_query
 
@@ -15,7 +16,14 @@ def embedded(
 ) -> VectorSpace:
     """With a query, Sim1 is the plain cosine to it, on the same scale as Sim2."""
     everything = with_query(texts, query)
-    space = VectorSpace(_checked(encode(everything), len(everything)))
+    if query is not None and isinstance(model := getattr(encode, "__self__", None), Encoder):
+        # Apart, so that queries over the same texts share their vectors.
+        vectors: ArrayLike = np.vstack(
+            [model.vectors(texts), model.vectors([query], is_query=True)]
+        )
+    else:
+        vectors = encode(everything)
+    space = VectorSpace(_checked(vectors, len(everything)))
     if query is not None:
         space.relevance = space.to_last()
     return space

@@ -17,6 +17,7 @@ from numpy import uint64 as unsigned
 
 from packsum.oracle.facility.presolve import Core
 from packsum.oracle.lagrangian.presolve import FREE, IN, OUT
+from packsum.oracle.lagrangian.primal_dual import project
 from packsum.oracle.objectives.facility import add_excess
 from packsum.oracle.objectives.floating_point import MARGIN
 from packsum.runtime.kernel import Floats, Ints, kernel, lean_kernel
@@ -24,7 +25,6 @@ from packsum.runtime.kernel import Floats, Ints, kernel, lean_kernel
 _BALANCE = 3.0  # Of the fractions' steps against the multipliers', for similarities that span 1.
 _IDLE = 0.2  # How much an utterance with the fraction 0 slows a multiplier.
 _NEAR = 0.03  # A similarity this far below a multiplier may soon be above it.
-_OVERRUN = 0.004  # The share of the room by which the fractions may miss it.
 
 
 @kernel
@@ -68,7 +68,7 @@ def relax(core: Core, target: float, steps: int, stall: float) -> tuple[float, I
         for j in range(size):
             ahead = 2 * profit[j] - before[j] if step else profit[j]
             scratch[j], before[j] = core.fraction[j] + speed[j] * ahead, profit[j]
-        shadow = _project(core, scratch, speed, shadow)
+        shadow = project(lengths, core.room, scratch, speed, shadow, 1 / core.room, core.fraction)
         _move_multipliers(core, trial, pace)
 
     decision = np.empty(size, np.int64)
@@ -125,27 +125,6 @@ def _set_steps(core: Core, trial: Floats, speed: Floats, pace: Floats) -> None:
         pace[t] = 1.1 / (balance * felt)
     for j in range(len(speed)):
         speed[j] = balance / speed[j]
-
-
-@lean_kernel
-def _project(core: Core, wanted: Floats, speed: Floats, shadow: float) -> float:
-    """Set the fractions to the nearest to `wanted` that fit, by Newton's method on their v."""
-    low, high = 0.0, np.inf
-    for _ in range(20):
-        over, slope = -1.0 * core.room, 0.0
-        for j in range(len(wanted)):
-            length = core.lengths[j] * 1.0
-            moved = wanted[j] - shadow * speed[j] * length
-            core.fraction[j] = min(max(moved, 0.0), 1.0)
-            over += core.fraction[j] * length
-            slope += ((moved > 0) & (moved < 1)) * speed[j] * length * length
-        if abs(over) <= _OVERRUN * core.room or (shadow == 0 and over < 0):
-            break
-        low, high = (shadow, high) if over > 0 else (low, shadow)
-        shadow = max(shadow + over / slope, 0.0) if slope else -1.0
-        if not (low < shadow < high or shadow == low == 0):
-            shadow = (low + high) / 2 if high < np.inf else 2 * low + 1e-3 / core.room
-    return shadow
 
 
 @lean_kernel

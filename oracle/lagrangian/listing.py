@@ -59,13 +59,8 @@ class Wanted(NamedTuple):
         return self._replace(knapsack=knapsack, visit=visit, origin=origin)
 
 
-def list_extracts(
-    wanted: Wanted, deadline: Deadline, params: Params, most_work: float
-) -> Fraction | None:
-    """Visit the `wanted` extracts. If that is cut short, return a ratio that none passes.
-
-    Its turns grow ever longer, and none is longer than the `most_work`.
-    """
+def list_extracts(wanted: Wanted, deadline: Deadline, params: Params) -> Fraction | None:
+    """Visit the `wanted` extracts. If that is cut short, return a ratio that none passes."""
     ratio, (steps, work), listing = wanted.ratio, params.listing_try, None
     weights, fee = ratio.numerator.level_weight, -ratio.numerator.gain.min()
     q = max(1, _HIT // int(weights[weights != fee].max(initial=1)))  # An unfolding's fee is no hit.
@@ -73,7 +68,7 @@ def list_extracts(
         q = max(1, q // 2)
     bound = Fraction(ratio.ceiling())
     with contextlib.suppress(OutOfTime):  # A visit may raise it.
-        while work <= most_work and not deadline.passed():
+        while not deadline.passed():
             # A higher floor makes a smaller tree. So it pays to start again, with ever more work.
             if listing is None or listing.has_risen():
                 p = _below(wanted.floor(), q)

@@ -55,7 +55,8 @@ def improve_both(
             ahead, before[j] = 2 * worth - before[j] if step else worth, worth
             wanted[j] = fractions[j] + speed[j] * ahead
             wanted[j] += push * step / steps * (fractions[j] - 0.5) * (fractions[j] > 0)
-        per_length = _project(core, wanted, speed, 1.0 * trial[-1], hit, fractions)
+        budget = core.lengths, core.capacity
+        per_length = project(*budget, wanted, speed, 1.0 * trial[-1], hit, fractions)
         trial[-1] = max(0, min(int(per_length), highest))
         usage[:] = 0
         for j in range(size):
@@ -85,23 +86,32 @@ def _set_steps(
 
 
 @lean_kernel
-def _project(
-    core: Core, wanted: Floats, speed: Floats, per_length: float, hit: float, fractions: Floats
+def project(
+    lengths: Ints,
+    room: int,
+    wanted: Floats,
+    speed: Floats,
+    per_length: float,
+    scale: float,
+    fractions: Floats,
 ) -> float:
-    """Set the `fractions` to the nearest to `wanted` that fit, by Newton's method on their v."""
+    """Set the `fractions` to the nearest to `wanted` that fit, by Newton's method on their v.
+
+    It starts from `per_length`, and returns v. `scale` is the size that v may be expected to have.
+    """
     low, high = 0.0, np.inf
     for _ in range(20):
-        over, slope = -1.0 * core.capacity, 0.0
+        over, slope = -1.0 * room, 0.0
         for j in range(len(wanted)):
-            length = core.lengths[j] * 1.0
+            length = lengths[j] * 1.0
             moved = wanted[j] - per_length * speed[j] * length
             fractions[j] = min(max(moved, 0.0), 1.0)
             over += fractions[j] * length
             slope += ((moved > 0) & (moved < 1)) * speed[j] * length * length
-        if abs(over) <= _OVERRUN * core.capacity or (per_length == 0 and over < 0):
+        if abs(over) <= _OVERRUN * room or (per_length == 0 and over < 0):
             break
         low, high = (per_length, high) if over > 0 else (low, per_length)
         per_length = max(per_length + over / slope, 0.0) if slope else -1.0
         if not (low < per_length < high or per_length == low == 0):
-            per_length = (low + high) / 2 if high < np.inf else 2 * low + 1e-3 * hit
+            per_length = (low + high) / 2 if high < np.inf else 2 * low + 1e-3 * scale
     return per_length

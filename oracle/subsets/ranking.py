@@ -57,17 +57,16 @@ def rank_by_listing(
     deadline: Deadline,
     params: Params,
     known: Iterable[Selection],
-    longest_turn: float = math.inf,
     any_tie: bool = False,
 ) -> Solution:
     """As `rank`, for a problem that `is_listable` or locates facilities, by their own searches.
 
-    It gives up before a turn of more work than the `longest_turn`. With `any_tie`, which needs no
-    `top`, it need not list the many extracts that only tie with the best in hits.
+    With `any_tie`, which needs no `top`, it need not list the many extracts that only tie with the
+    best in hits.
     """
     search = _Search(problem, top or Top(), deadline, params, math.inf, known)
     search.takes_any_tie = any_tie
-    return search.solution(functools.partial(search.by_multipliers, longest_turn))
+    return search.solution(search.by_multipliers)
 
 
 def _next_multiple(floor: Callable[[], float], base: int) -> float:
@@ -152,7 +151,7 @@ class _Search:
                 return False
         return True
 
-    def by_multipliers(self, longest_turn: float) -> bool:
+    def by_multipliers(self) -> bool:
         """List the extracts that each relaxation could put among the best. False if cut short.
 
         With no floor nearly all could be. So subsets go first, until they have filled the places.
@@ -178,12 +177,8 @@ class _Search:
                     floor = functools.partial(_next_multiple, floor, found.ratio.base)
                 wanted = Wanted(self._knapsack, found.ratio, floor, visit, keeps_all)
                 wanted = wanted.of_copies(*found.copies) if found.copies else wanted
-                if (
-                    bound := list_extracts(wanted, self._deadline, self._params, longest_turn)
-                ) is None:
+                if (bound := list_extracts(wanted, self._deadline, self._params)) is None:
                     continue
-            if longest_turn < math.inf:
-                return False
             with contextlib.suppress(OutOfTime):  # The listing's bound still holds.
                 if not self._deadline.passed() and self.exhaust(parts, is_exact=False):
                     continue

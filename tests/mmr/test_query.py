@@ -44,3 +44,17 @@ def test_every_similarity_follows_the_query(similarity):
         assert summary(query).selection == (answer,)
         assert "|sim1:query|" in summary(query).signature
     assert len(summary("?").selection) == len(summary("Xylophones").selection) == 1
+
+
+def test_queries_over_one_text_share_an_encoders_vectors():
+    class Model:
+        batches = 0
+
+        def encode(self, texts):
+            self.batches += len(texts) > 1
+            return [[text.count("a"), text.count("b")] for text in texts]
+
+    system = packsum.MMR(packsum.Embeddings(model := Model()), lambda_=1)
+    documents = [packsum.Document("d", ["a a", "b b"], query=query) for query in "ab"]
+    assert [packsum.summarize(d, system, budget="1u").selection for d in documents] == [(0,), (1,)]
+    assert model.batches == 1

@@ -65,11 +65,11 @@ ROUTES = {
     ),
     "unfolding": (WITHOUT_SUBSETS.tuned(listing_try=(2, 1)), LISTED[2:]),
     "simplex": (
-        WITHOUT_SUBSETS.tuned(first_try=(1, 0), lattice_gap=10**9, listing_work=0, table_cells=0),
+        WITHOUT_SUBSETS.tuned(first_try=(1, 0), lattice_gap=10**9, table_cells=0),
         STATED,
     ),
     "hand-over": (
-        WITHOUT_SUBSETS.tuned(rounds=((1, 0),), uses_simplex=False, search_turn=0, listing_work=0),
+        WITHOUT_SUBSETS.tuned(rounds=((1, 0),), uses_simplex=False, search_turn=0),
         STATED,
     ),
     "depth first": (BY_TABLE.tuned(lcs_nodes=2, work_slice=1, lcs_sweeps=1, lcs_core=1), LCS),

@@ -94,8 +94,7 @@ def test_the_coverage_is_the_hits_or_bounds_them(kind):
     ("solver", "seeds"),
     [
         (WITHOUT_SUBSETS, 60),
-        (WITHOUT_SUBSETS.tuned(listing_work=0), 60),
-        (WITHOUT_SUBSETS.tuned(listing_try=(1, 1), listing_work=2, uses_simplex=False), 60),
+        (WITHOUT_SUBSETS.tuned(uses_simplex=False), 60),
         ("subsets", 30),
         *((library, 6) for library in ("cbc", "cpsat", "highs", "scip")),
     ],
