@@ -21,7 +21,7 @@ from packsum.terminal import text_table
 
 _COLUMNS = ["input", "task", "solver", "proven", "seconds", "times as fast", "peak MB", "memory"]
 _TABLES = ["scoring", "labelling", "reporting", "interfaces", "scaling"]
-_TABLES += ["long", "objectives", "families"]
+_TABLES += ["compiling", "long", "objectives", "families"]
 """Modules with `COLUMNS`, of which `LABELS` are text, and `rows`."""
 _PARTS = [*PARTS, *_TABLES]
 

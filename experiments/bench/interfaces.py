@@ -46,6 +46,12 @@ def _uses(document: Document, times: int, folder: Path) -> dict[str, Use]:
     texts, reference = repeated(document.texts), repeated(list(document.references[0]))
     summary, path = texts[:: len(document.texts) // 10 + 1], folder / "in.jsonl"
     path.write_text(json.dumps({"utterances": texts, "references": [reference]}))
+    marked = [
+        {"text": text, "concepts": text.split(), "length": len(text) // 4 + 1} for text in texts
+    ]
+    (folder / "marked.jsonl").write_text(json.dumps({"utterances": marked}))
+    api.label(path, budget="3u", out=(labels := folder / "labels.jsonl"))
+    [with_concepts], tokens = load(folder / "marked.jsonl"), f"{128 * times}t"
     for name, lines in ("summary", summary), ("reference", reference):
         (folder / name).write_text("\n".join(lines), encoding="utf-8")
     [own], budget = load(path), f"{100 * times}w"
@@ -68,6 +74,11 @@ def _uses(document: Document, times: int, folder: Path) -> dict[str, Use]:
         },
         "oracle": use(f"oracle in.jsonl --budget {budget}", partial(api.solve, own, budget=budget)),
         "label": use("label in.jsonl --budget 3u --out -", partial(api.label, path, budget="3u")),
+        "oracle, concepts": use(
+            f"oracle marked.jsonl --metric concepts --budget {tokens}",
+            partial(api.solve, with_concepts, "concepts", budget=tokens),
+        ),
+        "verify": use("verify in.jsonl --results labels.jsonl", partial(api.verify, path, labels)),
         "evaluate": use(
             f"evaluate in.jsonl --budget {budget} --no-cache --out report",
             partial(api.evaluate, own, budget=budget, cache=False),

@@ -1,0 +1,26 @@
+"""Each command's first run on one core, with an empty cache of compiled code, and its second."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from packsum.experiments.bench.commands import PACKSUM, time_command
+
+COLUMNS = ["command", "first s", "second s", "compiling s", "time ratio"]
+LABELS = 1
+
+_COMMANDS = (
+    "label --budget 3u --out -",
+    "oracle --budget 100w",
+    "evaluate --metric standard --budget 100w --no-cache --out report",
+)
+
+
+def rows(corpus: str | None) -> Iterator[list[str]]:
+    source = Path(corpus).resolve() if corpus and Path(corpus).exists() else corpus or "sample"
+    for command in _COMMANDS:
+        with tempfile.TemporaryDirectory(prefix="packsum-") as name:
+            words = ["env", f"NUMBA_CACHE_DIR={name}", *PACKSUM, *command.split(), source]
+            first, second = (time_command(words, Path(name), cores=1).seconds for _ in range(2))
+        numbers = first, second, first - second, first / second
+        yield [command.split()[0], *(f"{each:.1f}" for each in numbers)]
