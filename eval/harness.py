@@ -12,6 +12,7 @@ import numpy as np
 from packsum.budget import Budget
 from packsum.eval.batches import Measured, measure_batch
 from packsum.eval.columns import TYPES, Columns, PackedOutputs, Rows, pack
+from packsum.eval.precompiling import compiling_ahead
 from packsum.eval.report import Report
 from packsum.eval.results import Condition
 from packsum.eval.systems import Output, Role, System
@@ -82,6 +83,7 @@ def measure(
 
     problems = sum(len(each.texts) for each in conditions)
     with (
+        contextlib.nullcontext() if workers.jobs == 1 or workers.scheduler else compiling_ahead(),
         progress_bar(progress, "solving", " problems", total=problems) as advance,
         contextlib.closing(workers.run(jobs())) as results,
     ):

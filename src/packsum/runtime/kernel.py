@@ -7,6 +7,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -96,10 +97,19 @@ class _Stopwatch(event.Listener):  # type: ignore[misc]
         clock.resume()
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
+def when_compiling(action: Callable[[], object]) -> AbstractContextManager[object]:
+    """Within this, the first kernel that must be compiled calls `action`."""
+    within: AbstractContextManager[object] = event.install_listener("numba:compile", _Once(action))
+    return within
+
+
+class _Once(event.Listener):  # type: ignore[misc]
+    def __init__(self, action: Callable[[], object]) -> None:
+        self._action = functools.cache(action)
+
     def on_start(self, compilation: Any) -> None:
         if _is_ours(compilation):
-            _announce_compiling()
+            self._action()
 
     def on_end(self, compilation: Any) -> None:
         pass
@@ -125,11 +135,10 @@ def _is_ours(compilation: Any) -> bool:
     return bool(compilation.data["dispatcher"].py_func.__module__.startswith("packsum."))
 
 
-@functools.cache
 def _announce_compiling() -> None:
     logging.getLogger(__name__).info("compiling; later runs skip this")
 
 
 event.register("numba:compiler_lock", _Stopwatch())
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _Once(_announce_compiling))
 event.register("numba:compile", _CollectorPause())

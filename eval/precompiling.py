@@ -1,0 +1,68 @@
+"""A first report needs nearly every kernel. So a second core compiles those that it needs last.
+
+They reach the report's own process through numba's cache on disk. If they are late, or this fails,
+that process compiles them itself.
+"""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from subprocess import DEVNULL, PIPE
+
+from packsum.inputs import load
+from packsum.metrics.extract_scores import score_summaries
+from packsum.oracle.solvers import SOLVERS
+from packsum.pipeline import Pipeline
+from packsum.pipeline.goal import Goal
+from packsum.runtime.kernel import when_compiling
+
+
+@contextlib.contextmanager
+def compiling_ahead() -> Iterator[None]:
+    """Within this, the first kernel that is not in the cache starts the other process."""
+    started: list[subprocess.Popen[bytes]] = []
+
+    def start() -> None:
+        from loky import cpu_count  # It heeds a container's limits.
+
+        if cpu_count() > 1:
+            paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__],
+                stdin=PIPE,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                env=os.environ | paths,
+            )
+            started.append(process)
+
+    try:
+        with when_compiling(start):
+            yield
+    finally:
+        for process in started:
+            with process:
+                process.kill()
+
+
+def _compile() -> None:
+    """The scorer, and the Lagrangian search without seams and with them."""
+    goals = [Goal.parse(metric, "100w") for metric in ("rouge-1:f", "rouge-lsum:f", "rouge-2:f")]
+    text = goals[0].tokenize(load("sample")[0])
+    score_summaries([goal.metric for goal in goals], [(text, [(0, 1)])])
+    without_subsets = SOLVERS["auto"].tuned(ample_work=0, brief_work=0, opening_work=0)
+    for goal in goals:
+        Pipeline.parse(without_subsets).solve(text, goal)
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _compile()
