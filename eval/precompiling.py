@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from subprocess import DEVNULL, PIPE
 
 from packsum.inputs import load
-from packsum.metrics.extract_scores import score_summaries
 from packsum.oracle.solvers import SOLVERS
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
@@ -49,10 +48,9 @@ def compiling_ahead() -> Iterator[None]:
 
 
 def _compile() -> None:
-    """The scorer, and the Lagrangian search without seams and with them."""
+    """The Lagrangian search without seams and with them. The scorer and subsets come first."""
     goals = [Goal.parse(metric, "100w") for metric in ("rouge-1:f", "rouge-lsum:f", "rouge-2:f")]
     text = goals[0].tokenize(load("sample")[0])
-    score_summaries([goal.metric for goal in goals], [(text, [(0, 1)])])
     without_subsets = SOLVERS["auto"].tuned(ample_work=0, brief_work=0, opening_work=0)
     for goal in goals:
         Pipeline.parse(without_subsets).solve(text, goal)
