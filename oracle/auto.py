@@ -27,21 +27,17 @@ from packsum.oracle.objectives.padding import trim
 from packsum.oracle.objectives.ratio import Ratio
 from packsum.oracle.objectives.relaxations import (
     is_listable,
-    is_tight,
     is_uneven,
     leaves,
     with_leaves,
 )
-from packsum.oracle.objectives.terms import ratio_of
 from packsum.oracle.params import CHARNES_COOPER, Params, Settings
 from packsum.oracle.parts import best_alternative, solve_each, trivial_solution
+from packsum.oracle.routing import MEETING, counts_hits, first_work, is_sparse, is_stated_in_parts
 from packsum.oracle.subsets.enumeration import are_few
 from packsum.oracle.subsets.ranking import rank, rank_by_listing
 from packsum.problem import Objective, Problem, Reason, Solution, Value
 from packsum.runtime.deadline import Deadline
-
-_FEW, _SEVERAL, _MANY = 4, 8, 30  # Utterances in an extract.
-_MEETING = 300  # Utterances in a document.
 
 
 def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Params) -> Solution:
@@ -53,21 +49,21 @@ def solve(problem: Problem, deadline: Deadline, settings: Settings, params: Para
     if by_table := lcs.solve_first(problem, settings.top, deadline, params):
         return by_table
     objective, known, work_left = problem.objective, [], 0.0
-    if not settings.top and _is_sparse(problem):
-        if not _has_program(objective) and is_listable(problem):
+    if not settings.top and is_sparse(problem):
+        if not is_stated_in_parts(objective) and is_listable(problem):
             return _list(problem, deadline, settings, params, [])
         params = replace(params, ample_work=params.opening_work, brief_work=params.opening_work)
-    if not settings.method and (work := _first_work(problem, params)):
+    if not settings.method and (work := first_work(problem, params)):
         # Where the own method gives just a bound, this try must leave it some of the time.
         has_proof = is_stated(objective) or offers(objective, can.HasAlternatives)
-        share = deadline if has_proof or _counts_hits(problem) else deadline.share(1 / 3)
+        share = deadline if has_proof or counts_hits(problem) else deadline.share(1 / 3)
         first = rank(problem, settings.top, share, params, work)
         if first.ranking_proven:
             return first
         known = [selection for selection, _ in first.ranking]
         work_left = work * share.passed()  # Or the clock would decide which tie wins.
-    is_listed = (settings.top or not _has_program(objective)) and is_listable(problem)
-    if is_listed and not _has_program(objective):
+    is_listed = (settings.top or not is_stated_in_parts(objective)) and is_listable(problem)
+    if is_listed and not is_stated_in_parts(objective):
         return _list(problem, deadline, settings, params, known)
     only_subsets_prove = offers(objective, can.HasSummands)
     if not all(map(is_stated, leaves(objective))):  # Programs at best bound some part.
@@ -113,12 +109,12 @@ def _list(
     if is_uneven(leaves(problem.objective)) and offers(problem.objective, can.HasSummands):
         problem, known = _with_ceilings(problem, deadline, params, known)
     estimates: list[Selection] = []
-    if not settings.top and (_is_sparse(problem) or _counts_hits(problem)):
+    if not settings.top and (is_sparse(problem) or counts_hits(problem)):
         # No start, since a clock may have cut its search short, and would then decide the tie.
         tuning = replace(params, opening_work=0)
         found = rank_by_listing(problem, None, deadline.share(0.8), tuning, (), any_tie=True)
     else:
-        if problem.size > _MEETING:  # Its unfolding is large, and may not get far.
+        if problem.size > MEETING:  # Its unfolding is large, and may not get far.
             estimates = _estimated(problem, deadline.share(0.3), params)
             known = known + [trim(problem, each, deadline) for each in estimates]
         found = rank_by_listing(problem, settings.top, deadline.share(0.8), params, known)
@@ -149,59 +145,6 @@ def _with_ceilings(
 
 def _lowest_bound(*solutions: Solution) -> Value | None:
     return min((each.bound for each in solutions if each.bound is not None), default=None)
-
-
-def _has_program(objective: Objective) -> bool:
-    """Whether integer programs give its optimum."""
-    return all(is_stated(part) for part, _ in can.alternatives_of(objective))
-
-
-def _first_work(problem: Problem, params: Params) -> int:
-    knapsack, objective = problem
-    if is_stated(objective):
-        most = knapsack.most_utterances()
-        work = params.ample_work if most <= _FEW else params.brief_work if most <= _SEVERAL else 0
-    elif knapsack.capacity > _FEW and knapsack.most_utterances() > _FEW and is_tight(problem):
-        work = params.opening_work
-    else:
-        is_long = knapsack.capacity > _MANY and len(knapsack.lengths) > 4 * _MANY
-        is_hopeless = is_long and knapsack.most_utterances() > _MANY
-        work = params.brief_work if is_hopeless else params.ample_work
-    # The submodular bound is loose where grams have parents, and the Lagrangian one is not.
-    if any(map(_has_parents, leaves(objective))) and is_tight(problem):
-        return min(work, 4 * params.opening_work)
-    return work
-
-
-def _is_sparse(problem: Problem) -> bool:
-    """Whether it has fewer grams and seams than utterances, as ROUGE-3 has on a meeting.
-
-    Most hits then lie at seams, for which the subset search has a poor bound and a path a good one.
-    """
-    if problem.size <= _MEETING or not is_tight(problem):
-        return False
-    for part, _ in can.alternatives_of(problem.objective):
-        relaxed = part.relaxed().objective if offers(part, can.HasRelaxation) else part
-        if not is_stated(relaxed):
-            return False
-        hits = ratio_of(relaxed).numerator
-        is_path = hits.has_seams() or relaxed is not part
-        if not is_path or len(hits.hold_gram) + len(hits.seam_gram) >= problem.size:
-            return False
-    return True
-
-
-def _counts_hits(problem: Problem) -> bool:
-    """Whether it is a wide gram's recall on a meeting, where thousands of extracts tie."""
-    return problem.size > _MEETING and all(
-        offers(part, can.HasRelaxation) and offers(part.relaxed().objective, can.HasCoverage)
-        for part, _ in can.alternatives_of(problem.objective)
-    )
-
-
-def _has_parents(objective: Objective) -> bool:
-    numerator = objective.numerator if isinstance(objective, Ratio) else objective
-    return isinstance(numerator, Coverage) and len(numerator.parent) > 0
 
 
 def _by_capability(
@@ -290,7 +233,7 @@ def _solve_coverage(
         return hand_over(problem, deadline, Settings(), params) if can_finish else Solution(start)
     if params.search_only or not knapsack.needs_filling():
         return prove(Search(knapsack, coverage, deadline, start), params, by_lattice, warm_start)
-    search = Search(replace(knapsack, least=0, full=False), coverage, deadline, start)
+    search = Search(knapsack.without_fill_rule(), coverage, deadline, start)
     return _filled(problem, prove(search, params), start, deadline, params)
 
 

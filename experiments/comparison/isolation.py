@@ -37,7 +37,7 @@ def run_isolated(
     idle = [_Worker() for _ in range(processes or loky.cpu_count())]
     with warnings.catch_warnings(), ExitStack() as stack:
         # loky replaces a process whose memory has grown much, between two runs, and says so.
-        warnings.filterwarnings("ignore", "A worker stopped while")
+        warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while")
         for worker in idle:
             stack.callback(worker.end)
         while waiting or busy:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
+import pandas as pd
 import pytest
 
 import packsum
@@ -132,3 +133,9 @@ def test_kept_fields_in_parquet_verify_and_read_back_with_their_constraints(tmp_
     packsum.label(records, budget="3t", keep_fields=True, out=out, **options)
     assert packsum.verify(records, out, **options).confirmed == 1
     assert packsum.load(out)[0].excluded == (0,)
+
+
+def test_results_may_be_a_dataframe(tmp_path):
+    records = [{"id": "a", "utterances": ["The pump failed.", "We met."], "reference": "pump"}]
+    labels = packsum.label(records, budget="1u", out=tmp_path / "labels.parquet", jobs=1)
+    assert packsum.verify(records, pd.read_parquet(labels.path), jobs=1).confirmed == 1

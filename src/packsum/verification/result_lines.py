@@ -20,6 +20,8 @@ def numbered_texts(results: Path | Iterable[Any]) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number. A JSON list counts items, and Parquet rows."""
     if isinstance(results, OracleExtract | Mapping):
         results = [results]
+    elif hasattr(results, "itertuples"):  # A DataFrame would give the names of its columns.
+        results = cast(Any, results).to_dict("records")
     if not isinstance(results, Path):
         given = (each.to_dict() if isinstance(each, OracleExtract) else each for each in results)
         return enumerate((json.dumps(plain_value(each), default=str) for each in given), 1)
