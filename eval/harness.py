@@ -12,13 +12,13 @@ import numpy as np
 from packsum.budget import Budget
 from packsum.eval.batches import Measured, measure_batch
 from packsum.eval.columns import TYPES, Columns, PackedOutputs, Rows, pack
-from packsum.eval.precompiling import compiling_ahead
 from packsum.eval.report import Report
 from packsum.eval.results import Condition
 from packsum.eval.systems import Output, Role, System
 from packsum.eval.systems.named import ORACLE
 from packsum.pipeline.goal import Goal
 from packsum.pipeline.lengths import length_of
+from packsum.pipeline.precompiling import compiling_ahead
 from packsum.runtime.portions import Pace
 from packsum.runtime.progress import progress_bar
 from packsum.runtime.workers import Workers
@@ -83,7 +83,7 @@ def measure(
 
     problems = sum(len(each.texts) for each in conditions)
     with (
-        contextlib.nullcontext() if workers.jobs == 1 or workers.scheduler else compiling_ahead(),
+        compiling_ahead(workers.may_leave_a_core_idle()),
         progress_bar(progress, "solving", " problems", total=problems) as advance,
         contextlib.closing(workers.run(jobs())) as results,
     ):

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from packsum.experiments.bench.commands import PACKSUM, time_command
@@ -9,18 +10,16 @@ from packsum.experiments.bench.commands import PACKSUM, time_command
 COLUMNS = ["command", "cores", "first s", "second s", "compiling s", "time ratio"]
 LABELS = 1
 
-_EVALUATE = "evaluate --metric standard --budget 100w --no-cache --out report"
-_RUNS = (
-    ("label --budget 3u --out -", 1),
-    ("oracle --budget 100w", 1),
-    (_EVALUATE, 1),
-    (_EVALUATE, 2),
+_COMMANDS = (
+    "label --budget 3u --out -",
+    "oracle --budget 100w",
+    "evaluate --metric standard --budget 100w --no-cache --out report",
 )
 
 
 def rows(corpus: str | None) -> Iterator[list[str]]:
     source = Path(corpus).resolve() if corpus and Path(corpus).exists() else corpus or "sample"
-    for command, cores in _RUNS:
+    for command, cores in product(_COMMANDS, (1, 2)):
         with tempfile.TemporaryDirectory(prefix="packsum-") as name:
             words = ["env", f"NUMBA_CACHE_DIR={name}", *PACKSUM, *command.split(), source]
             first, second = (time_command(words, Path(name), cores).seconds for _ in range(2))

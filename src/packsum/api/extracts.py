@@ -83,6 +83,8 @@ def solve_all(
     `source` is whatever `load` takes, and `models` is a folder for the integer programs. The rest
     are the options of `solve` and `load`. It yields the metric's name in full, and each extract.
     """
+    from packsum.pipeline.precompiling import compiling_ahead
+
     solving = [name for name in ("solver", "time_limit", "method", "seed") if name in options]
     pipeline = Pipeline.parse(**{name: options.pop(name) for name in solving})
     fill, (scoring, loading) = options.pop("fill", None), split_options(options)
@@ -94,7 +96,8 @@ def solve_all(
     folder = ResultsFolder(path_of(models), [*names, *map(legend_name, names)]) if models else None
     texts.reverse()  # Each is let go once it is solved.
     for name in names:
-        best = pipeline.solve(text := texts.pop(), goal)
+        with compiling_ahead():
+            best = pipeline.solve(text := texts.pop(), goal)
         if folder:
             folder.save(model_writers(name, text, goal, best, pipeline.settings.method))
         yield goal.metric.heading, best

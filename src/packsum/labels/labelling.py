@@ -14,6 +14,7 @@ from packsum.errors import InputError
 from packsum.labels.label_file import STANDARD_OUTPUT, LabelFile, open_label_file
 from packsum.labels.lines import Batch, Labeller
 from packsum.labels.tally import Labels
+from packsum.pipeline.precompiling import compiling_ahead
 from packsum.problem import Top
 from packsum.readers.entries import Entry, announce_guesses
 from packsum.runtime.portions import Pace
@@ -54,6 +55,7 @@ def label_all(
         jobs = (partial(labeller.label, batch) for batch in batches)
         results = workers.run(jobs, input_bytes, lambda batch: len(batch.text))
         with (
+            compiling_ahead(workers.may_leave_a_core_idle(input_bytes)),
             contextlib.closing(results),
             progress_bar(progress, "labelling", " documents", initial=tally.resumed) as advance,
         ):

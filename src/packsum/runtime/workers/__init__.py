@@ -43,6 +43,10 @@ class Workers:
         if self.jobs and self.scheduler:
             raise InputError("--jobs is for local processes; leave it out with --scheduler")
 
+    def may_leave_a_core_idle(self, input_bytes: int = 0) -> bool:
+        """Whether the first jobs run in this process, though more cores may be used."""
+        return self.jobs != 1 and self.scheduler is None and input_bytes <= self.many_bytes
+
     def run(
         self, jobs: Iterable[Job[T]], input_bytes: int = 0, size: Callable[[T], int] = lambda _: 0
     ) -> Generator[T, None, None]:

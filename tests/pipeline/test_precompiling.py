@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from packsum.eval.precompiling import compiling_ahead
+from packsum.pipeline.precompiling import compiling_ahead
 from packsum.runtime.kernel import event, when_compiling
 
 

@@ -1,6 +1,6 @@
-"""A first report needs nearly every kernel. So a second core compiles those that it needs last.
+"""A first run may need nearly every kernel. So a second core compiles those that it needs last.
 
-They reach the report's own process through numba's cache on disk. If they are late, or this fails,
+They reach the run's own process through numba's cache on disk. If they are late, or this fails,
 that process compiles them itself.
 """
 
@@ -16,12 +16,16 @@ from packsum.inputs import load
 from packsum.oracle.solvers import SOLVERS
 from packsum.pipeline import Pipeline
 from packsum.pipeline.goal import Goal
-from packsum.runtime.kernel import when_compiling
 
 
 @contextlib.contextmanager
-def compiling_ahead() -> Iterator[None]:
+def compiling_ahead(is_wanted: bool = True) -> Iterator[None]:
     """Within this, the first kernel that is not in the cache starts the other process."""
+    if not is_wanted:
+        yield
+        return
+    from packsum.runtime.kernel import when_compiling  # It loads numba.
+
     started: list[subprocess.Popen[bytes]] = []
 
     def start() -> None:
