@@ -136,6 +136,6 @@ def test_kept_fields_in_parquet_verify_and_read_back_with_their_constraints(tmp_
 
 
 def test_results_may_be_a_dataframe(tmp_path):
-    records = [{"id": "a", "utterances": ["The pump failed.", "We met."], "reference": "pump"}]
+    records = [{"id": "a", "utterances": ["The pump failed.", "We met."], "references": ["pump"]}]
     labels = packsum.label(records, budget="1u", out=tmp_path / "labels.parquet", jobs=1)
     assert packsum.verify(records, pd.read_parquet(labels.path), jobs=1).confirmed == 1
