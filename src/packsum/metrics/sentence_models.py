@@ -103,7 +103,7 @@ def _quiet() -> Iterator[None]:
     with contextlib.ExitStack() as restore:
         if bars.is_progress_bar_enabled():
             restore.callback(bars.enable_progress_bar)
-            bars.disable_progress_bar()  # type: ignore[no-untyped-call]
+            bars.disable_progress_bar()
         for name in "huggingface_hub", "sentence_transformers", "transformers":
             logger = logging.getLogger(name)
             restore.callback(logger.setLevel, logger.level)
