@@ -23,7 +23,7 @@ class Concept:
     """How many times longer than the summary the reference is taken to be."""
     bias: float = 0.0
     """How much it prefers long utterances."""
-    penalty: float = 2.0
+    penalty: float = 4.0
     """The hits that each utterance costs under a word budget. With 0 it packs scraps of speech."""
 
     def __call__(self, transcript: Transcript, rng: Random) -> Selection:

@@ -14,7 +14,7 @@ import pytest
 
 from packsum.metrics import wide
 from packsum.metrics.wide.contexts import nodes_of
-from packsum.oracle import auto
+from packsum.oracle import auto, routing
 from packsum.oracle.lagrangian import listing
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import SOLVERS
@@ -78,7 +78,8 @@ def assert_solved(problem, solver, values, clue):
 @pytest.fixture
 def as_if_large(monkeypatch):
     """Brute force could not take a whole meeting. Gives a function that limits SU4's memory."""
-    monkeypatch.setattr(auto, "_MEETING", 0)
+    for module in auto, routing:
+        monkeypatch.setattr(module, "MEETING", 0)
     for name, value in {"_LARGE": 1, "_WIDE_GAP": 0, "_MANY_COPIES": 20}.items():
         monkeypatch.setattr(listing, name, value)
 
