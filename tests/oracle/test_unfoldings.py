@@ -97,7 +97,7 @@ def as_if_large(monkeypatch):
 def test_the_optimum_and_the_rankings_of_scattered_grams(seeds, as_if_large):
     sparse = 0
     for clue, problem, values in drawn(some(12, seeds), METRICS):
-        sparse += auto._is_sparse(problem)
+        sparse += routing.is_sparse(problem)
         for solver in SOLVERS["auto"], LISTING:
             assert_solved(problem, solver, values, clue)
     assert sparse
