@@ -78,6 +78,8 @@ def _installed_folders() -> list[str]:
 
 def _is_written(name: str, member: object) -> bool:
     """Python adds the others."""
+    if name.startswith("__annotate"):  # From Python 3.14, a function that holds the whole class.
+        return False
     is_special = name.startswith("__") or name == "_abc_impl"
     is_slot = type(member).__name__ in ("member_descriptor", "_tuplegetter")
     return isinstance(member, FunctionType) or not (is_special or is_slot)
