@@ -50,19 +50,16 @@ class Tree:
         self, knapsack: Knapsack, facility: Facility, deadline: Deadline, params: Params
     ) -> None:
         self._facility, self._deadline, self._most_held = facility, deadline, params.facility_held
-        self._root, self._root_bound = root_core(facility, knapsack), math.inf
-        self._decision, self._stack = np.full(len(self._root.lengths), FREE), list[_Node]()
+        self._root, self._stack = root_core(facility, knapsack), list[_Node]()
 
     def meet(self, selection: Selection) -> None:
         raise NotImplementedError
 
     def plant(self) -> None:
         """Relax the root, and make it the one open node."""
-        self._stack = [_Node(self._root, self._decision, self._root_bound)]
         for steps, stall in _ROOT:
-            bound, self._decision, _ = relax(self._root, self.target, steps, stall)
-            self._root_bound = bound
-            self._stack = [_Node(self._root, self._decision, bound)]
+            bound, decision, _ = relax(self._root, self.target, steps, stall)
+            self._stack = [_Node(self._root, decision, bound)]
             if bound < self.target or self._deadline.passed():
                 break
             self._round(self._root)
@@ -152,7 +149,7 @@ class Search(Tree):
         bound, decision, _ = relax(self._root, self.target, 1, 0.0)
         while bound >= self.target and not self._deadline.passed():
             core = self._root = presolve(self._root, decision)
-            decision = self._decision = np.full(len(core.lengths), FREE)
+            decision = np.full(len(core.lengths), FREE)
             if core.room >= 0:
                 self._exclude_with(core, decision, np.argsort(core.lengths, kind="stable"))
             if (decision == FREE).all():
