@@ -87,7 +87,8 @@ def solve_assignment(
         found = run(partial(build, base=best))
         if found.bound is not None:
             bound = min(bound, value + max(found.bound, 0) * step_of(facility))
-            bound = value if bound < facility.next_value(value) else bound
+            if not found.reason and bound < facility.next_value(value):  # A cut-off proves nothing.
+                bound = value
         if not found.selection or found.selection in (best, *no_better):
             break
         if (new_value := facility.value(found.selection)) > value:

@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 
 from packsum.knapsack import Knapsack
+from packsum.oracle.mip.assignment import solve_assignment
 from packsum.oracle.objectives.capabilities import Scaled
 from packsum.oracle.objectives.composites import Maximum, Sum
 from packsum.oracle.objectives.real_weights import concept_coverage, facility_location
 from packsum.oracle.optimize import optimize
 from packsum.oracle.solvers import SOLVERS
-from packsum.problem import Problem
+from packsum.problem import Problem, Reason, Solution
 from tests import brute_force
 from tests.cases import LookingDeadline, allowed_by, constrained_knapsack
 from tests.oracle.test_constraints import (
@@ -157,3 +158,11 @@ def test_nor_are_those_of_different_concepts_with_one_real_weight(name):
     problem = Problem(Knapsack((1,) * 31, 8), objective)
     found = optimize(problem, SOLVERS[name], LookingDeadline(100))
     assert found.value == found.bound == Fraction(sum(weights[-8:]), sum(weights))
+
+
+def test_the_gap_to_the_next_sum_makes_no_proof_of_a_library_that_was_cut_off():
+    facility = concept_coverage([[0], [1]], [14142135623730951, 51961524227066320]).objective
+    for reason in None, Reason.TIME_LIMIT:
+        answer = Solution((1,), 1, reason)
+        found = solve_assignment(Knapsack((1, 1), 1), facility, (1,), lambda _, a=answer: a)
+        assert (found.bound == facility.value((1,))) == (reason is None)
